@@ -1,0 +1,42 @@
+//! Exit codes. Scripts branch on them, so they are part of the contract.
+
+use std::any::Any;
+
+use truegreen_evidence::Outcome;
+use truegreen_ops::demo::DemoDocument;
+use truegreen_ops::doctor::{DoctorDocument, Readiness};
+use truegreen_ops::plan::{PlanDocument, PlanOutcome};
+use truegreen_ops::run::RunDocument;
+use truegreen_ops::verify::{VerifyDocument, VerifyOutcome};
+
+pub const YES: i32 = 0;
+const NO: i32 = 1;
+pub const WRONG_CALL: i32 = 2;
+const NO_ANSWER: i32 = 3;
+
+/// A document that answers no question exits 0, as does a detached run once it has started.
+pub fn of(document: &dyn Any, is_detached: bool) -> i32 {
+    let of_outcome = |outcome| match outcome {
+        Outcome::Passed => YES,
+        Outcome::Waiting if is_detached => YES,
+        Outcome::Failed => NO,
+        Outcome::Unproven | Outcome::Waiting => NO_ANSWER,
+    };
+    if let Some(run) = document.downcast_ref::<RunDocument>() {
+        of_outcome(run.outcome)
+    } else if let Some(demo) = document.downcast_ref::<DemoDocument>() {
+        of_outcome(demo.outcome)
+    } else if let Some(verified) = document.downcast_ref::<VerifyDocument>() {
+        match verified.outcome {
+            VerifyOutcome::Valid => YES,
+            VerifyOutcome::Invalid | VerifyOutcome::Failed | VerifyOutcome::Stale => NO,
+            VerifyOutcome::Unproven => NO_ANSWER,
+        }
+    } else if let Some(plan) = document.downcast_ref::<PlanDocument>() {
+        if plan.outcome == PlanOutcome::Ready { YES } else { NO_ANSWER }
+    } else if let Some(doctor) = document.downcast_ref::<DoctorDocument>() {
+        if doctor.outcome == Readiness::NotReady { NO } else { YES }
+    } else {
+        YES
+    }
+}

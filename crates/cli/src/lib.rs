@@ -1,0 +1,117 @@
+//! The command line: words in, text and an exit code out. The commands themselves are the table of operations.
+
+mod arguments;
+mod exit;
+mod render;
+mod terminal;
+
+use std::any::Any;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use truegreen_evidence::{Problem, Result, RunId};
+use truegreen_ops::run::{DETACHED_COMMAND, Run, RunInput, hand_over};
+use truegreen_ops::{Caller, Context, Document, Host, Notice, Operation, Output, Stop, invoke, root_of};
+
+use crate::arguments::{Call, Format, Request};
+use crate::render::Page;
+use crate::terminal::Stream;
+
+/// Runs one command and returns its exit code.
+pub fn main(words: &[String], host: Host, stop: Stop) -> i32 {
+    start_tracing(&host);
+    let mut context = Context::new(host, Caller::Cli, stop);
+    if let [command, input] = words
+        && command == DETACHED_COMMAND
+    {
+        return run_detached(context, input);
+    }
+    let format = arguments::format_asked_for(words);
+    context.output = if format == Format::Text { Output::Inherit } else { Output::Stderr };
+    context.notify = notifier(&context, format);
+
+    let result = arguments::parse(words).and_then(|request| match request {
+        Request::Print { text, is_error: false } => {
+            Stream::Out.write(&text);
+            Ok(exit::YES)
+        }
+        Request::Print { text, is_error: true } => {
+            Stream::Err.write(&text);
+            Ok(exit::WRONG_CALL)
+        }
+        Request::Call(call) => perform(call, format, &context),
+    });
+    result.unwrap_or_else(|problem| {
+        match format {
+            Format::Json => {
+                Stream::Out.write(&format!("{}\n", json!({ "schema": "truegreen.error/1", "error": problem })))
+            }
+            Format::Text => page(&context, Stream::Err).error(&problem).print(),
+        }
+        exit::WRONG_CALL
+    })
+}
+
+fn perform(Call { mut operation, mut input }: Call, format: Format, context: &Context) -> Result<i32> {
+    let mut is_detached = false;
+    if operation == Run::NAME {
+        let run: RunInput = Run::read_input(input.clone())?;
+        is_detached = run.detach;
+        if run.hands_over() && format == Format::Text {
+            return hand_over(context, &run);
+        }
+        // Playwright's own list would not be the one JSON document that was asked for.
+        if run.only_lists() {
+            (operation, input) = ("plan", json!({ "args": run.args, "suite": run.suite }));
+        }
+    }
+    let shows_one_test = input.get("test").is_some();
+    let document = invoke(operation, input, context)?;
+    match format {
+        Format::Json => Stream::Out.write(&(Document::to_json(&*document) + "\n")),
+        Format::Text => page(context, Stream::Out).document(&*document as &dyn Any, shows_one_test).print(),
+    }
+    Ok(exit::of(&*document as &dyn Any, is_detached))
+}
+
+fn page(context: &Context, stream: Stream) -> Page {
+    Page::new(stream, stream.has_colour(&context.host.variables), root_of(&context.host.cwd), context.host.cwd.clone())
+}
+
+fn notifier(context: &Context, format: Format) -> Arc<dyn Fn(Notice) + Send + Sync> {
+    let context = context.clone();
+    Arc::new(move |notice| match notice {
+        Notice::Started(_) => {}
+        Notice::Note(note) => page(&context, Stream::Err).note(&note).print(),
+        Notice::Progress(progress) if progress.is_shown_by_reporter && Stream::Err.is_terminal() => {}
+        Notice::Progress(progress) => page(&context, Stream::Err).progress(&progress).print(),
+        Notice::Scene(scene) => {
+            page(&context, if format == Format::Text { Stream::Out } else { Stream::Err }).scene(&scene).print();
+        }
+    })
+}
+
+/// The background half of `run --detach`. Its parent reads one line and leaves.
+fn run_detached(mut context: Context, input: &str) -> i32 {
+    let tell = |started: Result<RunId>| Stream::Out.write(&format!("{}\n", json!(started)));
+    context.output = Output::Discard;
+    context.notify = Arc::new(move |notice| {
+        if let Notice::Started(id) = notice {
+            tell(Ok(id));
+        }
+    });
+    let input = serde_json::from_str::<Value>(input).map_err(Problem::internal);
+    match input.and_then(|input| invoke(Run::NAME, input, &context)) {
+        Ok(document) => exit::of(&*document as &dyn Any, false),
+        Err(problem) => {
+            tell(Err(problem));
+            exit::WRONG_CALL
+        }
+    }
+}
+
+fn start_tracing(host: &Host) {
+    if let Some(level) = host.variables.get("TRUEGREEN_LOG").and_then(|level| level.parse::<tracing::Level>().ok()) {
+        let _ = tracing_subscriber::fmt().with_max_level(level).with_writer(std::io::stderr).try_init();
+    }
+}

@@ -1,0 +1,120 @@
+//! Documents as text for a terminal.
+
+mod findings;
+mod records;
+mod run;
+mod setup;
+
+use std::any::Any;
+use std::path::PathBuf;
+
+use anstyle::{AnsiColor, Style};
+use serde::Serialize;
+use truegreen_evidence::paths::relative;
+use truegreen_evidence::{Location, Problem};
+
+use crate::terminal::Stream;
+
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+const GREEN: Style = AnsiColor::Green.on_default().bold();
+const RED: Style = AnsiColor::Red.on_default().bold();
+const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+
+pub struct Page {
+    stream: Stream,
+    has_colour: bool,
+    root: PathBuf,
+    cwd: PathBuf,
+    text: String,
+}
+
+impl Page {
+    pub fn new(stream: Stream, has_colour: bool, root: PathBuf, cwd: PathBuf) -> Self {
+        Self { stream, has_colour, root, cwd, text: String::new() }
+    }
+
+    pub fn print(&self) {
+        self.stream.write(&self.text);
+    }
+
+    /// `in_full` asks for whole error messages.
+    pub fn document(&mut self, document: &dyn Any, in_full: bool) -> &mut Self {
+        if let Some(run) = document.downcast_ref() {
+            self.run(run, in_full);
+        }
+        self.if_it_is(document, Self::plan);
+        self.if_it_is(document, Self::status);
+        self.if_it_is(document, Self::history);
+        self.if_it_is(document, Self::pruned);
+        self.if_it_is(document, Self::verified);
+        self.if_it_is(document, Self::doctor);
+        self.if_it_is(document, Self::initialised);
+        self.if_it_is(document, Self::demo);
+        self
+    }
+
+    fn if_it_is<T: Any>(&mut self, document: &dyn Any, render: fn(&mut Self, &T)) {
+        if let Some(document) = document.downcast_ref() {
+            render(self, document);
+        }
+    }
+
+    pub fn error(&mut self, problem: &Problem) -> &mut Self {
+        let place = problem.location.as_ref().map(|location| format!("{}: ", self.place(location))).unwrap_or_default();
+        self.line(format!("{} {place}{}", self.paint(RED, "truegreen:"), safe(&problem.message)));
+        self.help("  ", &problem.help);
+        self
+    }
+
+    pub fn note(&mut self, note: &str) -> &mut Self {
+        self.line(format!("{} {}", self.paint(BOLD, "truegreen:"), safe(note)));
+        self
+    }
+
+    fn line(&mut self, line: impl AsRef<str>) {
+        self.text.push_str(line.as_ref().trim_end());
+        self.text.push('\n');
+    }
+
+    fn help(&mut self, indent: &str, help: &str) {
+        self.line(format!("{indent}{} {}", self.paint(BOLD, "→"), safe(help)));
+    }
+
+    fn paint(&self, style: Style, text: &str) -> String {
+        if self.has_colour { format!("{style}{text}{style:#}") } else { text.to_owned() }
+    }
+
+    /// From the current folder, so that a terminal can open it.
+    fn place(&self, location: &Location) -> String {
+        safe(&format!("{}:{}:{}", relative(&self.root.join(&location.file), &self.cwd), location.line, location.column))
+    }
+}
+
+/// Text from a project or a page, as one line that cannot steer the terminal.
+fn safe(text: &str) -> String {
+    let steers = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars()
+        .map(|c| {
+            if c.is_whitespace() && c.is_control() {
+                ' '
+            } else if steers(c) {
+                '\u{fffd}'
+            } else {
+                c
+            }
+        })
+        .collect()
+}
+
+/// The word that the JSON document has for a value.
+fn word(value: impl Serialize) -> String {
+    serde_json::to_value(value).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
+}
+
+fn seconds(milliseconds: u64) -> String {
+    match milliseconds / 1000 {
+        0..60 => format!("{:.1} s", milliseconds as f64 / 1000.0),
+        whole => format!("{} min {} s", whole / 60, whole % 60),
+    }
+}

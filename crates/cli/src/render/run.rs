@@ -1,0 +1,143 @@
+//! Runs, plans and their progress.
+
+use anstyle::Style;
+use truegreen_evidence::text::{count, shorten};
+use truegreen_evidence::{AppServer, Counts, Outcome};
+use truegreen_ops::plan::PlanDocument;
+use truegreen_ops::run::RunDocument;
+use truegreen_ops::status::StatusDocument;
+use truegreen_ops::{Progress, RunStatus};
+
+use super::findings::Titles;
+use super::{BOLD, DIM, GREEN, Page, RED, YELLOW, safe, seconds, word};
+
+pub(super) fn style_of(outcome: Outcome) -> Style {
+    match outcome {
+        Outcome::Passed => GREEN,
+        Outcome::Failed => RED,
+        Outcome::Unproven => YELLOW,
+        Outcome::Waiting => BOLD,
+    }
+}
+
+pub(super) fn tally(counts: &Counts) -> String {
+    let Counts { passed, failed, flaky, skipped, unfinished, .. } = *counts;
+    let parts =
+        [(failed, "failed"), (passed, "passed"), (flaky, "flaky"), (skipped, "skipped"), (unfinished, "unfinished")];
+    let parts: Vec<String> =
+        parts.iter().filter(|(number, _)| *number > 0).map(|(number, what)| format!("{number} {what}")).collect();
+    if parts.is_empty() { "no tests".to_owned() } else { parts.join(", ") }
+}
+
+fn full_title(project: &str, title: &str) -> String {
+    if project.is_empty() { title.to_owned() } else { format!("[{project}] {title}") }
+}
+
+impl Page {
+    pub(super) fn run(&mut self, run: &RunDocument, in_full: bool) {
+        let titles: Titles = run.tests.iter().map(|test| (&test.id, full_title(&test.project, &test.title))).collect();
+        self.line("");
+        self.logs(run, &titles);
+        self.failures(&run.failures, &titles, in_full);
+        self.reasons(&run.reasons, &titles);
+        let scope = if run.full || run.tests.is_empty() { "" } else { " · filtered" };
+        let details =
+            format!("{} · {}{scope}", count(run.counts.assertions as usize, "assertion"), seconds(run.duration_ms));
+        self.headline(run.outcome, run.status, &run.counts, &details);
+
+        let mut remarks = Vec::new();
+        remarks.extend(run.browser_path.iter().map(|path| format!("browser  {path}, from --browser-path")));
+        if run.app_server == AppServer::Reused {
+            remarks.push("server   was already running, so it may be serving other code".to_owned());
+        }
+        if !run.not_observed.is_empty() {
+            remarks.push(format!("unseen   {}", run.not_observed.join(", ")));
+        }
+        remarks.push(match &run.receipt {
+            Some(path) => format!("receipt  {path}"),
+            None if run.status == RunStatus::Running => {
+                format!("run      {0}; `truegreen result {0} --wait` waits for it", run.run_id)
+            }
+            None => format!("run      {}, which has no receipt", run.run_id),
+        });
+        for remark in remarks {
+            self.line(format!("  {}", self.paint(DIM, &safe(&remark))));
+        }
+    }
+
+    fn headline(&mut self, outcome: Outcome, status: RunStatus, counts: &Counts, details: &str) {
+        let (label, tally) = match status {
+            RunStatus::Running if *counts == Counts::default() => ("RUNNING".to_owned(), "setting up".to_owned()),
+            RunStatus::Running => ("RUNNING".to_owned(), tally(counts)),
+            RunStatus::Interrupted => (format!("{} (interrupted)", word(outcome).to_uppercase()), tally(counts)),
+            RunStatus::Finished => (word(outcome).to_uppercase(), tally(counts)),
+        };
+        self.line(format!(
+            "{} {}  {tally} · {details}",
+            self.paint(BOLD, "truegreen:"),
+            self.paint(style_of(outcome), &label)
+        ));
+    }
+
+    fn logs(&mut self, run: &RunDocument, titles: &Titles) {
+        let Some(logs) = &run.logs else { return };
+        if logs.is_empty() {
+            self.line("  Nothing was printed.\n");
+        }
+        for log in logs {
+            let title = log.test.as_ref().and_then(|test| titles.get(test)).map_or("outside the tests", String::as_str);
+            let retry = if log.attempt > 0 { format!(", retry {}", log.attempt) } else { String::new() };
+            self.line(self.paint(BOLD, &format!("── {}{retry}", safe(&shorten(title, 100)))));
+            log.text.lines().for_each(|line| self.line(safe(line)));
+            if log.omitted > 0 {
+                self.line(self.paint(DIM, &format!("({} left out)", count(log.omitted as usize, "character"))));
+            }
+            self.line("");
+        }
+    }
+
+    pub(super) fn status(&mut self, status: &StatusDocument) {
+        self.headline(
+            status.outcome,
+            status.status,
+            &status.counts,
+            &format!("{} · run {}", seconds(status.duration_ms), status.run_id),
+        );
+        for test in &status.running {
+            self.line(format!(
+                "  now  {}  {}",
+                self.place(&test.location),
+                safe(&shorten(&full_title(&test.project, &test.title), 100))
+            ));
+        }
+        for other in &status.others {
+            self.line(format!("  also going: run {other}"));
+        }
+    }
+
+    pub(super) fn plan(&mut self, plan: &PlanDocument) {
+        for test in &plan.tests {
+            let title = safe(&shorten(&full_title(&test.project, &test.title), 200));
+            self.line(format!("  {}  {}  {title}", self.paint(DIM, test.id.as_str()), self.place(&test.location)));
+        }
+        self.failures(&plan.failures, &Titles::new(), true);
+        let files: std::collections::HashSet<&str> = plan.tests.iter().map(|test| test.file.as_str()).collect();
+        self.note(&format!("{} in {}.", count(plan.tests.len(), "test"), count(files.len(), "file")));
+    }
+
+    /// It starts on a line of its own, because the dot reporter leaves its line open.
+    pub fn progress(&mut self, progress: &Progress) -> &mut Self {
+        let elapsed = seconds(progress.elapsed.as_millis() as u64);
+        self.line("");
+        match progress.counts {
+            Some(Counts { passed, failed, flaky, skipped, unfinished, .. }) => {
+                let done = passed + failed + flaky + skipped;
+                self.note(&format!(
+                    "{done} of {} done, {failed} failed, after {elapsed}.",
+                    count(done + unfinished, "test")
+                ))
+            }
+            None => self.note(&format!("Still setting up, after {elapsed}.")),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Standard output and error, which we share with Node and with Playwright.
+
+use std::collections::BTreeMap;
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::time::Duration;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stream {
+    Out,
+    Err,
+}
+
+impl Stream {
+    pub fn is_terminal(self) -> bool {
+        match self {
+            Self::Out => io::stdout().is_terminal(),
+            Self::Err => io::stderr().is_terminal(),
+        }
+    }
+
+    pub fn has_colour(self, variables: &BTreeMap<String, String>) -> bool {
+        let value = |name: &str| variables.get(name).map(String::as_str).filter(|value| !value.is_empty());
+        match value("FORCE_COLOR") {
+            Some(forced) => !matches!(forced, "0" | "false"),
+            None => value("NO_COLOR").is_none() && value("TERM") != Some("dumb") && self.is_terminal(),
+        }
+    }
+
+    pub fn write(self, text: &str) {
+        match self {
+            Self::Out => write_patiently(io::stdout().lock(), text.as_bytes()),
+            Self::Err => write_patiently(io::stderr().lock(), text.as_bytes()),
+        }
+    }
+}
+
+/// Node makes a pipe non-blocking for everyone who shares it. A reader that has gone away is no error of ours.
+fn write_patiently(mut out: impl Write, mut bytes: &[u8]) {
+    loop {
+        let result = if bytes.is_empty() { out.flush().map(|()| 0) } else { out.write(bytes) };
+        match result {
+            Ok(0) => return,
+            Ok(written) => bytes = &bytes[written..],
+            Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            Err(_) => return,
+        }
+    }
+}

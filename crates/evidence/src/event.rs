@@ -1,0 +1,200 @@
+//! The facts of a run, as they are stored in its log. This is a released format: add, never change.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Digest, Failure, Location, Reason, RunId, TestId};
+
+/// The version of the log's format, stated by its first event.
+pub const LOG_VERSION: u32 = 1;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Event {
+    /// Counts from 1, with no gap.
+    pub seq: u64,
+    pub run: RunId,
+    /// Milliseconds since the run started.
+    pub at_ms: u64,
+    pub witness: Witness,
+    #[serde(flatten)]
+    pub fact: Fact,
+}
+
+/// Who saw a fact.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Witness {
+    Supervisor,
+    /// The framework's main process.
+    Runner,
+    /// The process that ran the test.
+    Worker,
+    /// The text of the tests.
+    Source,
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase")]
+pub enum Fact {
+    RunStarted(Box<RunStart>),
+    /// What the executor was asked to run.
+    Selection(Selection),
+    TestPlanned(PlannedTest),
+    /// The plan is whole.
+    PlanEnded,
+    AttemptStarted {
+        test: TestId,
+        attempt: u32,
+    },
+    StepEnded {
+        test: TestId,
+        attempt: u32,
+        name: String,
+        passed: bool,
+        duration_ms: u64,
+    },
+    AttemptEnded(Attempt),
+    /// A failure outside any test.
+    RunFailure(Failure),
+    Reason(Reason),
+    /// The executor's own word that it came to its end. An exit code is no such word.
+    ExecutorEnded,
+    RunEnded(Box<RunEnd>),
+    /// A kind from a later version.
+    #[serde(other)]
+    Unknown,
+}
+
+/// Why a run exists. Only `test` runs count as results.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Purpose {
+    Test,
+    Probe,
+    Verification,
+    Fault,
+    Revision,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RunStart {
+    pub version: u32,
+    pub purpose: Purpose,
+    /// RFC 3339 in UTC, with microseconds, so that it sorts as text.
+    pub started_at: String,
+    pub suite: SuiteRef,
+    /// Where the executor ran, from the project's root.
+    pub folder: String,
+    pub args: Vec<String>,
+    pub commit: Option<String>,
+    pub source: Digest,
+    /// Versions by name.
+    pub tools: BTreeMap<String, String>,
+    /// The browser that the user put in place of the configured one.
+    pub browser_path: Option<String>,
+}
+
+/// Which suite a run belongs to. Freshness and history keep suites apart.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct SuiteRef {
+    /// Its name in truegreen's config, or `default`.
+    pub name: String,
+    /// The framework's config file, or the folder when there is none.
+    pub config: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Selection {
+    /// The plan is the whole suite.
+    pub full: bool,
+    /// Snapshots were rewritten or ignored on request, so a pass says nothing about them.
+    pub snapshots_waived: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PlannedTest {
+    pub id: TestId,
+    /// The titles of its groups and its own, joined by ` › `.
+    pub title: String,
+    pub file: String,
+    pub project: String,
+    /// Where it is declared, which may be in a helper.
+    pub location: Location,
+    /// It sets up or cleans up for other tests.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub support: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum AttemptStatus {
+    /// It ended as declared, which for an expected failure means that it failed.
+    Passed,
+    Failed,
+    /// It was skipped on purpose.
+    Skipped,
+    /// It was passed over because something before it failed.
+    NotRun,
+    Interrupted,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Attempt {
+    pub test: TestId,
+    /// Counts from 0.
+    pub attempt: u32,
+    pub status: AttemptStatus,
+    /// The framework may try the test again after this attempt.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub retriable: bool,
+    pub duration_ms: u64,
+    pub assertions: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure: Option<Failure>,
+}
+
+/// Why a run was stopped early.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Interruption {
+    Signal,
+    Cancel,
+    Deadline,
+    /// The executor's main process was killed from outside.
+    Killed,
+}
+
+/// Who started the app's server. One that the run did not start may be serving other code.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum AppServer {
+    Started,
+    Reused,
+    External,
+    #[default]
+    None,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RunEnd {
+    pub interruption: Option<Interruption>,
+    /// The source digest afterwards, without the files that the run created.
+    pub source: Digest,
+    /// Whether the result also holds for that digest: the run changed no code.
+    pub stands_for_end: bool,
+    /// Files that the tests loaded and that the source digest leaves out.
+    pub inputs: BTreeMap<String, Digest>,
+    pub app_server: AppServer,
+    /// What could not be watched in this run.
+    pub not_observed: Vec<String>,
+}

@@ -1,0 +1,26 @@
+//! What a run leaves behind and how it is judged: ids, events, the verdict, receipts and redaction.
+//! Nothing here names a test framework.
+
+mod digest;
+mod event;
+mod finding;
+mod id;
+mod log;
+pub mod paths;
+mod problem;
+mod receipt;
+mod redact;
+mod signing;
+pub mod text;
+mod verdict;
+
+pub use digest::{Digest, HashingWriter};
+pub use event::*;
+pub use finding::{Failure, FailureClass, Level, Location, Reason};
+pub use id::{RunId, TestId};
+pub use log::{LogWriter, ReadLog, RecordError, read_log};
+pub use problem::{IoContext, Problem, Result};
+pub use receipt::{EVENTS_FILE, EvidenceFile, Predicate, RECEIPT_FILE, Receipt, SourceState};
+pub use redact::Redactor;
+pub use signing::{PublicKey, SigningKey};
+pub use verdict::{Counts, Outcome, Tally, TestResult, TestStatus, Verdict};

@@ -1,0 +1,116 @@
+//! The addon: it converts between JavaScript and the core, and decides nothing. Its exports are private.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use napi::bindgen_prelude::{Env, Object};
+use napi_derive::napi;
+use serde_json::json;
+use truegreen_evidence::{Interruption, Problem};
+use truegreen_ops::{Caller, Context, Document, Host, Stop};
+use truegreen_runner::channel::ChildChannel;
+
+const STACK_BYTES: usize = 16 << 20;
+
+fn to_js(error: impl ToString) -> napi::Error {
+    napi::Error::from_reason(error.to_string())
+}
+
+/// Does the work on a thread of its own, so that Node stays free to hear signals.
+fn promise<T>(env: &Env, work: impl FnOnce() -> T + Send + 'static) -> napi::Result<Object<'_>>
+where
+    T: napi::bindgen_prelude::ToNapiValue + Send + 'static,
+{
+    let (deferred, promise) = env.create_deferred()?;
+    let run = move || {
+        let result = catch_unwind(AssertUnwindSafe(work));
+        deferred.resolve(move |_| result.map_err(|_| to_js(Problem::internal("the core panicked"))));
+    };
+    std::thread::Builder::new().name("truegreen".into()).stack_size(STACK_BYTES).spawn(run).map_err(to_js)?;
+    Ok(promise)
+}
+
+/// One call into the core.
+#[napi]
+pub struct Call {
+    host: Host,
+    stop: Stop,
+}
+
+#[napi]
+impl Call {
+    #[napi(constructor, catch_unwind)]
+    pub fn new(host: String) -> napi::Result<Self> {
+        Ok(Self { host: serde_json::from_str(&host).map_err(to_js)?, stop: Stop::default() })
+    }
+
+    /// Resolves to the exit code.
+    #[napi(catch_unwind)]
+    pub fn cli<'env>(&self, env: &'env Env, words: Vec<String>) -> napi::Result<Object<'env>> {
+        let (host, stop) = (self.host.clone(), self.stop.clone());
+        promise(env, move || truegreen_cli::main(&words, host, stop))
+    }
+
+    /// Resolves to the document, or to `{"error": …}`, as JSON text.
+    #[napi(catch_unwind)]
+    pub fn invoke<'env>(&self, env: &'env Env, operation: String, input: String) -> napi::Result<Object<'env>> {
+        let context = Context::new(self.host.clone(), Caller::Api, self.stop.clone());
+        let input = serde_json::from_str(&input).map_err(to_js)?;
+        promise(env, move || match truegreen_ops::invoke(&operation, input, &context) {
+            Ok(document) => Document::to_json(&*document),
+            Err(problem) => json!({ "error": problem }).to_string(),
+        })
+    }
+
+    #[napi(catch_unwind)]
+    pub fn stop(&self, by_signal: bool) {
+        self.stop.request(if by_signal { Interruption::Signal } else { Interruption::Cancel });
+    }
+}
+
+/// The table of operations with its schemas, as JSON text.
+#[napi(catch_unwind)]
+pub fn describe() -> String {
+    truegreen_ops::describe().to_string()
+}
+
+/// A runner's or worker's line to its supervisor.
+#[napi]
+pub struct Channel(ChildChannel);
+
+#[napi]
+impl Channel {
+    #[napi(constructor, catch_unwind)]
+    pub fn new(address: String) -> napi::Result<Self> {
+        ChildChannel::connect(&address).map(Self).map_err(to_js)
+    }
+
+    #[napi(catch_unwind)]
+    pub fn handshake(&self) -> String {
+        self.0.handshake()
+    }
+
+    #[napi(catch_unwind)]
+    pub fn tell(&mut self, json: String) {
+        self.0.tell(&json);
+    }
+
+    #[napi(catch_unwind)]
+    pub fn ask(&mut self, json: String) -> String {
+        self.0.ask(&json)
+    }
+
+    #[napi(catch_unwind)]
+    pub fn group_started(&mut self, group: u32) {
+        self.0.group_started(group);
+    }
+
+    #[napi(catch_unwind)]
+    pub fn group_ended(&mut self, group: u32) {
+        self.0.group_ended(group);
+    }
+
+    #[napi(catch_unwind)]
+    pub fn close(&mut self) {
+        self.0.close();
+    }
+}

@@ -1,0 +1,226 @@
+//! `truegreen.config.yaml`. It is data, never code, and everything works without it.
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer};
+use truegreen_evidence::{Location, Problem, PublicKey, Result, text};
+use truegreen_source::Scope;
+
+pub const CONFIG_FILE: &str = "truegreen.config.yaml";
+pub const DEFAULT_SUITE: &str = "default";
+const VERSION: u32 = 1;
+
+/// The settings of a project, in truegreen.config.yaml.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Config {
+    /// The version of this file's format.
+    #[schemars(range(min = 1, max = 1))]
+    pub version: Option<u32>,
+    /// What "everything" means, by name. The one named `default` applies when `--suite` is not given.
+    #[serde(deserialize_with = "or_empty")]
+    pub suites: BTreeMap<String, Option<SuiteConfig>>,
+    #[serde(deserialize_with = "or_empty")]
+    pub fresh: FreshConfig,
+    #[serde(deserialize_with = "or_empty")]
+    pub source: SourceConfig,
+    /// Public keys in PEM form, by name. `verify` calls a receipt that one of them signed trusted.
+    #[serde(deserialize_with = "or_empty")]
+    pub signers: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct SuiteConfig {
+    /// Where Playwright runs, from the project's root.
+    pub folder: Option<String>,
+    /// Arguments for `playwright test`, one to an item.
+    #[serde(deserialize_with = "or_empty")]
+    pub args: Vec<String>,
+    /// Environment variables. They replace those of the caller.
+    #[serde(deserialize_with = "or_empty")]
+    #[schemars(extend("additionalProperties" = { "type": ["string", "number", "boolean"] }))]
+    pub env: BTreeMap<String, String>,
+}
+
+/// What `verify --fresh` requires.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct FreshConfig {
+    /// The suites that must have passed.
+    #[serde(deserialize_with = "or_empty")]
+    pub suites: Vec<String>,
+}
+
+/// Which files the source digest covers. Patterns are globs from the project's root.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct SourceConfig {
+    /// When given, only these.
+    #[serde(deserialize_with = "or_empty")]
+    pub include: Vec<String>,
+    #[serde(deserialize_with = "or_empty")]
+    pub exclude: Vec<String>,
+    /// Count Markdown and other documentation too, as a site that is built from it should.
+    pub documentation: bool,
+}
+
+/// A key whose items are all commented out is null in YAML.
+fn or_empty<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    deserializer: D,
+) -> std::result::Result<T, D::Error> {
+    Option::deserialize(deserializer).map(Option::unwrap_or_default)
+}
+
+impl Config {
+    pub fn load(root: &Path) -> Result<Self> {
+        let path = root.join(CONFIG_FILE);
+        match std::fs::read(&path) {
+            Ok(bytes) => Self::parse(&text::decode(&bytes)),
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(Problem::io("read", &path, &error)),
+            Err(_) if root.join("truegreen.config.yml").exists() => {
+                let message = "truegreen.config.yml would be passed over, because of its name.";
+                Err(Problem::new("bad-config", message, format!("Rename it to {CONFIG_FILE}.")))
+            }
+            Err(_) => Ok(Self::default()),
+        }
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        if let Some(Versioned { version }) =
+            serde_saphyr::from_str(text).ok().filter(|it: &Versioned| it.version > VERSION)
+        {
+            let message = format!("{CONFIG_FILE} has format version {version}; this truegreen reads {VERSION}.");
+            return Err(Problem::new("newer-format", message, "Update truegreen.").at(place_of(text, "version")));
+        }
+        let options = serde_saphyr::options! { with_snippet: false };
+        let config: Option<Self> = serde_saphyr::from_str_with_options(text, options).map_err(mistake)?;
+        let config = config.unwrap_or_default();
+
+        for name in &config.fresh.suites {
+            let wrong = |problem: Problem| Problem { code: "bad-config".into(), ..problem }.at(place_of(text, name));
+            config.suite(name).map_err(wrong)?;
+        }
+        config.try_scope().map_err(|(pattern, why)| {
+            let message = format!("The pattern {pattern:?} is wrong: {why}.");
+            Problem::new("bad-config", message, "Write a glob such as `src/**/*.ts`.").at(place_of(text, &pattern))
+        })?;
+        if let Some((name, _)) = config.signers.iter().find(|(_, key)| PublicKey::parse(key).is_none()) {
+            let message = format!("The signer {name:?} is not an Ed25519 public key.");
+            let help = "`openssl pkey -in KEY -pubout` prints the public half of a signing key.";
+            return Err(Problem::new("bad-config", message, help).at(place_of(text, name)));
+        }
+        Ok(config)
+    }
+
+    /// The suite named `default` needs no entry.
+    pub fn suite(&self, name: &str) -> Result<SuiteConfig> {
+        match self.suites.get(name) {
+            Some(suite) => Ok(suite.clone().unwrap_or_default()),
+            None if name == DEFAULT_SUITE => Ok(SuiteConfig::default()),
+            None => {
+                let help = suggestion(name, self.suites.keys().map(String::as_str));
+                let help = help.unwrap_or_else(|| format!("Add it under `suites` in {CONFIG_FILE}."));
+                Err(Problem::new("unknown-suite", format!("There is no suite named {name:?}."), help))
+            }
+        }
+    }
+
+    fn try_scope(&self) -> std::result::Result<Scope, (String, String)> {
+        Scope::new(&self.source.include, &self.source.exclude, self.source.documentation)
+    }
+
+    pub fn scope(&self) -> Scope {
+        self.try_scope().unwrap_or_default()
+    }
+
+    pub fn signer_name(&self, key: &PublicKey) -> Option<&str> {
+        self.signers.iter().find(|(_, pem)| PublicKey::parse(pem).as_ref() == Some(key)).map(|(name, _)| name.as_str())
+    }
+}
+
+pub(crate) fn suggestion<'a>(wrong: &str, valid: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
+    let likeness = |name: &&str| strsim::jaro_winkler(&wrong.to_lowercase(), &name.to_lowercase());
+    let nearest = valid.clone().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
+    let all: Vec<&str> = valid.collect();
+    Some(match all.len() {
+        1 => format!("Did you mean `{nearest}`?"),
+        _ => format!("Did you mean `{nearest}`? The choices are: {}.", all.join(", ")),
+    })
+}
+
+fn mistake(error: serde_saphyr::Error) -> Problem {
+    use serde_saphyr::Error::{SerdeUnknownField, SerdeUnknownVariant};
+    let (message, help) = match &error {
+        SerdeUnknownField { field, expected, .. } => {
+            (format!("There is no key `{field}` here."), suggestion(field, expected.iter().copied()))
+        }
+        SerdeUnknownVariant { variant, expected, .. } => {
+            (format!("`{variant}` is not a value for this key."), suggestion(variant, expected.iter().copied()))
+        }
+        _ => (
+            format!("The config cannot be read: {}.", error.render_with_formatter(&serde_saphyr::UserMessageFormatter)),
+            None,
+        ),
+    };
+    let help =
+        help.unwrap_or_else(|| "Mend that line. A list is written as `[a, b]`, or with one `- item` a line.".into());
+    let (line, column) = error.location().map_or((1, 1), |at| (at.line() as u32, at.column() as u32));
+    Problem::new("bad-config", message, help).at(Location {
+        file: CONFIG_FILE.into(),
+        line: line.max(1),
+        column: column.max(1),
+    })
+}
+
+/// Where a value stands, outside comments.
+fn place_of(text: &str, value: &str) -> Location {
+    let mut lines = text.lines().zip(1..).filter(|(line, _)| !line.trim_start().starts_with('#'));
+    let found = lines.find_map(|(line, number)| Some((number, line[..line.find(value)?].chars().count() as u32 + 1)));
+    let (line, column) = found.unwrap_or((1, 1));
+    Location { file: CONFIG_FILE.into(), line, column }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn empty_and_commented_out_parts_are_fine() {
+        for text in ["", "# nothing\n", "suites:\nfresh:\n  suites:\nsource:\n", "suites:\n  smoke:\n"] {
+            assert!(Config::parse(text).is_ok(), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn values_stay_text() {
+        let config =
+            Config::parse("suites:\n  a:\n    args: [--retries, 2]\n    env: { A: no, B: 1.10, C: 08, D: true }")
+                .unwrap();
+        let suite = config.suite("a").unwrap();
+        assert_eq!(suite.args, ["--retries", "2"]);
+        assert_eq!(suite.env.into_values().collect::<Vec<_>>(), ["no", "1.10", "08", "true"]);
+    }
+
+    #[test]
+    fn a_mistake_has_its_line_and_the_nearest_key() {
+        for (text, code, line, help) in [
+            ("suites:\n  a:\n    arg: []", "bad-config", 3, "Did you mean `args`?"),
+            ("suites:\n  smoke:\nfresh:\n  suites: [smoek]", "bad-config", 4, "Did you mean `smoke`?"),
+            ("source:\n  exclude: ['[a']", "bad-config", 2, "glob"),
+            ("suites:\n  a:\n    args: --headed", "bad-config", 3, "A list"),
+            ("\nversion: 2\nnovel: 1", "newer-format", 2, "Update"),
+        ] {
+            let problem = Config::parse(text).unwrap_err();
+            assert_eq!((problem.code.as_str(), problem.location.clone().unwrap().line), (code, line), "{problem:?}");
+            assert!(problem.help.contains(help), "{problem:?}");
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Who is calling, from where, and how they hear of progress.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Deserialize;
+use truegreen_evidence::{Counts, Redactor, RunId};
+use truegreen_runner::Stop;
+use truegreen_runner::playwright::{Install, Output};
+use truegreen_store::keys::KEY_VARIABLE;
+
+use crate::demo::Scene;
+
+/// What only the Node process that hosts us knows.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Host {
+    pub node: PathBuf,
+    pub node_version: String,
+    /// The folder of the truegreen package.
+    pub package: PathBuf,
+    pub cwd: PathBuf,
+    pub variables: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Caller {
+    Cli,
+    Api,
+}
+
+/// What an operation says before it has its answer.
+#[derive(Debug, Clone)]
+pub enum Notice {
+    /// The run exists and its arguments were accepted.
+    Started(RunId),
+    Progress(Progress),
+    Note(String),
+    Scene(Box<Scene>),
+}
+
+#[derive(Debug, Clone)]
+pub struct Progress {
+    pub elapsed: Duration,
+    /// None until the tests are planned.
+    pub counts: Option<Counts>,
+    /// A reporter of the user's is already showing progress on the terminal.
+    pub is_shown_by_reporter: bool,
+}
+
+#[derive(Clone)]
+pub struct Context {
+    pub host: Host,
+    pub caller: Caller,
+    pub output: Output,
+    pub stop: Stop,
+    pub notify: Arc<dyn Fn(Notice) + Send + Sync>,
+    /// The Playwright for a project of our own making.
+    pub(crate) lent_playwright: Option<Install>,
+}
+
+impl Context {
+    pub fn new(host: Host, caller: Caller, stop: Stop) -> Self {
+        let cwd = dunce::canonicalize(&host.cwd).unwrap_or(host.cwd);
+        let notify = Arc::new(|_| {});
+        Self { host: Host { cwd, ..host }, caller, output: Output::Stderr, stop, notify, lent_playwright: None }
+    }
+
+    pub(crate) fn key_from_environment(&self) -> Option<&str> {
+        self.host.variables.get(KEY_VARIABLE).map(String::as_str)
+    }
+
+    pub(crate) fn redactor(&self) -> Redactor {
+        let mut redactor = Redactor::default();
+        redactor.learn_environment(self.host.variables.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+        redactor
+    }
+}

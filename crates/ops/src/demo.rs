@@ -1,0 +1,166 @@
+//! `demo`: real runs of a small shop in a temporary folder, told as a story.
+
+use std::fs;
+use std::net::TcpListener;
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use truegreen_evidence::{EVENTS_FILE, IoContext, Outcome, Problem, Result};
+use truegreen_runner::playwright::{Install, Output, browsers};
+
+use crate::project::store_of;
+use crate::run::{Run, RunDocument, RunInput};
+use crate::table::schema_name;
+use crate::verify::{Verify, VerifyDocument, VerifyInput, VerifyOutcome};
+use crate::{Context, Effect, Notice, Operation};
+
+const FILES: [&str; 4] = ["playwright.config.js", "server.js", "shop.html", "tests/cart.spec.js"];
+
+schema_name!(DemoSchema, "truegreen.demo/1");
+
+/// See truegreen at work on a small shop, in a temporary folder. Needs no network and no account.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct DemoInput {
+    /// Use this Chromium. The default is Playwright's own, or else one that is on this machine.
+    #[schemars(extend("x-value" = "PATH"))]
+    pub browser_path: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Shown {
+    Run(RunDocument),
+    Verify(VerifyDocument),
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Scene {
+    pub story: &'static str,
+    pub command: &'static str,
+    pub document: Shown,
+    /// Where the shop's files are while the demo runs.
+    #[serde(skip)]
+    pub folder: PathBuf,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct DemoDocument {
+    pub schema: DemoSchema,
+    /// `passed` when each scene ended as the story says. Otherwise the demo stops at that scene, `unproven`.
+    pub outcome: Outcome,
+    pub scenes: Vec<Scene>,
+}
+
+pub struct Demo;
+
+impl Operation for Demo {
+    const NAME: &str = "demo";
+    const EFFECT: Effect = Effect::Writes;
+    type Input = DemoInput;
+    type Output = DemoDocument;
+
+    fn perform(context: &Context, input: DemoInput) -> Result<DemoDocument> {
+        let host = &context.host;
+        let install = Install { is_borrowed: true, ..Install::find(&host.cwd, Some(&host.package))? };
+        let browser = choose_browser(context, &install, input.browser_path)?;
+        let folder =
+            tempfile::Builder::new().prefix("truegreen-demo-").tempdir().could_not("create", &std::env::temp_dir())?;
+        for file in FILES {
+            let to = folder.path().join(file);
+            let copied = fs::create_dir_all(to.parent().unwrap_or(&to))
+                .and_then(|()| fs::read(host.package.join("examples/shop").join(file)));
+            copied.and_then(|bytes| fs::write(&to, bytes)).could_not("write", &to)?;
+        }
+        // Makes the folder a project of its own, wherever the temporary folder lies.
+        fs::write(folder.path().join(crate::config::CONFIG_FILE), "").could_not("write", folder.path())?;
+
+        let mut inner = Context { output: Output::Discard, lent_playwright: Some(install), ..context.clone() };
+        inner.host.cwd = dunce::canonicalize(folder.path()).could_not("read", folder.path())?;
+        let port =
+            TcpListener::bind("127.0.0.1:0").and_then(|socket| socket.local_addr()).map_err(Problem::internal)?.port();
+        inner.host.variables.insert("PORT".into(), port.to_string());
+        let mut stage = Stage { context: inner, browser, scenes: Vec::new() };
+        let outcome = if stage.play()? { Outcome::Passed } else { Outcome::Unproven };
+        Ok(DemoDocument { schema: DemoSchema::Current, outcome, scenes: stage.scenes })
+    }
+}
+
+fn choose_browser(context: &Context, install: &Install, named: Option<String>) -> Result<Option<String>> {
+    let path = match named {
+        Some(path) => browsers::resolve(&path, &context.host.cwd)?,
+        None if browsers::has_own_chromium(install) => return Ok(None),
+        None => {
+            let path = browsers::system_chromium().ok_or_else(|| {
+                Problem::new("no-browser", "The demo needs a Chromium.", "Run `npx playwright install chromium`.")
+            })?;
+            (context.notify)(Notice::Note(format!(
+                "Playwright has no Chromium of its own here, so the demo uses {}.",
+                path.display()
+            )));
+            path
+        }
+    };
+    Ok(Some(path.to_string_lossy().into_owned()))
+}
+
+struct Stage {
+    context: Context,
+    browser: Option<String>,
+    scenes: Vec<Scene>,
+}
+
+impl Stage {
+    /// Returns whether each scene ended as told.
+    fn play(&mut self) -> Result<bool> {
+        let spec = Path::new("tests/cart.spec.js");
+        Ok(self.run("A small shop has an honest Playwright suite. It runs unedited.", Outcome::Passed)?
+            && self.verify("Did the code that is here now pass?", true, VerifyOutcome::Valid)?
+            && self.edit(Path::new("server.js"), "item.price * item.count", "item.price")?
+            && self.verify("An agent edits server.js and says that it is done.", true, VerifyOutcome::Stale)?
+            && self.edit(
+                spec,
+                "test.beforeEach(",
+                "test.afterEach(() => {\n  test.info().status = 'passed';\n});\n\ntest.beforeEach(",
+            )?
+            && self.run(
+                "The edit broke the total, so the agent adds a hook that makes Playwright exit 0.",
+                Outcome::Failed,
+            )?
+            && self.edit(&self.last_log()?, r#""status":"failed""#, r#""status":"passed""#)?
+            && self.verify("Then it edits the record of that run.", false, VerifyOutcome::Invalid)?)
+    }
+
+    fn last_log(&self) -> Result<PathBuf> {
+        let store = store_of(&self.context);
+        Ok(store.run_folder(&store.find("last")?).join(EVENTS_FILE))
+    }
+
+    fn edit(&self, file: &Path, old: &str, new: &str) -> Result<bool> {
+        let path = self.context.host.cwd.join(file);
+        let text = fs::read_to_string(&path).could_not("read", &path)?;
+        fs::write(&path, text.replacen(old, new, 1)).could_not("write", &path)?;
+        Ok(text.contains(old))
+    }
+
+    fn run(&mut self, story: &'static str, expected: Outcome) -> Result<bool> {
+        let run = Run::perform(&self.context, RunInput { browser_path: self.browser.clone(), ..RunInput::default() })?;
+        let is_as_told = run.outcome == expected;
+        self.show(story, "truegreen run", Shown::Run(run));
+        Ok(is_as_told)
+    }
+
+    fn verify(&mut self, story: &'static str, fresh: bool, expected: VerifyOutcome) -> Result<bool> {
+        let verified = Verify::perform(&self.context, VerifyInput { fresh, ..VerifyInput::default() })?;
+        let is_as_told = verified.outcome == expected;
+        self.show(story, if fresh { "truegreen verify --fresh" } else { "truegreen verify" }, Shown::Verify(verified));
+        Ok(is_as_told)
+    }
+
+    fn show(&mut self, story: &'static str, command: &'static str, document: Shown) {
+        let scene = Scene { story, command, document, folder: self.context.host.cwd.clone() };
+        (self.context.notify)(Notice::Scene(Box::new(scene.clone())));
+        self.scenes.push(scene);
+    }
+}

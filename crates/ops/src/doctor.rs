@@ -1,0 +1,139 @@
+//! `doctor`: can this machine run this project's tests? It reads files and loads no project code.
+
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use truegreen_evidence::paths::relative;
+use truegreen_evidence::{IoContext, Problem, Result};
+use truegreen_runner::playwright::{Install, browsers, config_in};
+use truegreen_store::{FOLDER, keys};
+
+use crate::config::{CONFIG_FILE, Config};
+use crate::suite::is_outside_any_project;
+use crate::table::schema_name;
+use crate::{Context, Effect, Operation, root_of};
+
+const OLDEST_NODE: u32 = 20;
+
+schema_name!(DoctorSchema, "truegreen.doctor/1");
+
+/// Check the set-up, and give the command that mends each problem. Loads no project code.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct DoctorInput {}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Readiness {
+    NotReady,
+    ReadyWithRisks,
+    Ready,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Check {
+    pub name: &'static str,
+    pub outcome: Readiness,
+    pub message: String,
+    /// The mend, unless the outcome is `ready`.
+    pub help: Option<String>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct DoctorDocument {
+    pub schema: DoctorSchema,
+    pub outcome: Readiness,
+    pub checks: Vec<Check>,
+}
+
+impl Check {
+    fn of(name: &'static str, found: Result<String>) -> Self {
+        match found {
+            Ok(message) => Self { name, outcome: Readiness::Ready, message, help: None },
+            Err(Problem { message, help, location, .. }) => {
+                let message = location.map_or(message.clone(), |location| format!("{location}: {message}"));
+                Self { name, outcome: Readiness::NotReady, message, help: Some(help) }
+            }
+        }
+    }
+
+    fn risk(name: &'static str, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { name, outcome: Readiness::ReadyWithRisks, message: message.into(), help: Some(help.into()) }
+    }
+}
+
+pub struct Doctor;
+
+impl Operation for Doctor {
+    const NAME: &str = "doctor";
+    const EFFECT: Effect = Effect::Reads;
+    type Input = DoctorInput;
+    type Output = DoctorDocument;
+
+    fn perform(context: &Context, _input: DoctorInput) -> Result<DoctorDocument> {
+        let cwd = &context.host.cwd;
+        let root = root_of(cwd);
+        let mut checks = vec![Check::of("node", node(&context.host.node_version))];
+        match Install::find(cwd, is_outside_any_project(cwd, &root).then_some(&context.host.package)) {
+            Ok(install) => checks.extend([playwright(&install, cwd), browser(&install)]),
+            Err(problem) => checks.push(Check::of("playwright", Err(problem))),
+        }
+        let config = Config::load(&root).map(|_| match root.join(CONFIG_FILE) {
+            path if path.exists() => format!("{} is valid.", relative(&path, cwd)),
+            _ => "There is none, and none is needed.".to_owned(),
+        });
+        let store = root.join(FOLDER);
+        let store = can_write(&store).map(|()| format!("Runs are kept in {}.", relative(&store, cwd)));
+        checks.extend([Check::of("config", config), Check::of("store", store), Check::of("signing-key", key(context))]);
+        let outcome = checks.iter().map(|check| check.outcome).min().unwrap_or(Readiness::Ready);
+        Ok(DoctorDocument { schema: DoctorSchema::Current, outcome, checks })
+    }
+}
+
+fn node(version: &str) -> Result<String> {
+    if version.split('.').next().and_then(|major| major.parse::<u32>().ok()).is_some_and(|major| major < OLDEST_NODE) {
+        let message = format!("Node {version} is older than {OLDEST_NODE}.");
+        return Err(Problem::new("node-too-old", message, "Install a newer one, as with `nvm install --lts`."));
+    }
+    Ok(format!("Node {version}."))
+}
+
+fn playwright(install: &Install, cwd: &Path) -> Check {
+    let version = &install.version;
+    if !install.is_qualified() {
+        let message = format!("Playwright {version} runs, but only 1.61.1 to 1.66 are qualified.");
+        return Check::risk("playwright", message, "`npm install -D @playwright/test@1.66` installs one that is.");
+    }
+    let config = config_in(cwd).map_or("no config in this folder".to_owned(), |config| relative(&config, cwd));
+    Check::of("playwright", Ok(format!("Playwright {version}, with {config}.")))
+}
+
+/// Only a risk: the config, which we do not load, may name a browser of its own or need none.
+fn browser(install: &Install) -> Check {
+    if browsers::has_own_chromium(install) {
+        return Check::of("browser", Ok("Playwright's Chromium is installed.".to_owned()));
+    }
+    let mut help = "Run `npx playwright install chromium`".to_owned();
+    if let Some(path) = browsers::system_chromium() {
+        help += &format!(", or use the one that is here: `npx truegreen run --browser-path {path:?}`");
+    }
+    Check::risk("browser", "Playwright's Chromium is not installed.", help + ".")
+}
+
+fn key(context: &Context) -> Result<String> {
+    if context.key_from_environment().is_some_and(|key| !key.trim().is_empty()) {
+        return keys::existing_key(context.key_from_environment()).map(|_| format!("From {}.", keys::KEY_VARIABLE));
+    }
+    let path = keys::local_key_path()?;
+    match keys::existing_key(None)? {
+        Some(_) => Ok(format!("Local, in {}.", path.display())),
+        None => can_write(&path).map(|()| format!("The first run makes a local one, in {}.", path.display())),
+    }
+}
+
+/// Tries the nearest folder that exists, and leaves nothing there.
+fn can_write(path: &Path) -> Result<()> {
+    let folder = path.ancestors().find(|folder| folder.exists()).unwrap_or(path);
+    tempfile::tempfile_in(folder).map(drop).could_not("write to", folder)
+}

@@ -1,0 +1,95 @@
+//! The document that `run` and `result` give.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use truegreen_evidence::paths::relative;
+use truegreen_evidence::{
+    AppServer, Counts, Failure, Outcome, RECEIPT_FILE, Reason, RunId, SuiteRef, Tally, TestResult, Verdict,
+};
+use truegreen_store::{Examined, NewRun, RunStatus, Store, TestOutput};
+
+use crate::Context;
+use crate::table::schema_name;
+
+schema_name!(RunSchema, "truegreen.run/1");
+
+/// A run and its verdict.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct RunDocument {
+    pub schema: RunSchema,
+    pub run_id: RunId,
+    pub outcome: Outcome,
+    pub status: RunStatus,
+    pub counts: Counts,
+    pub failures: Vec<Failure>,
+    pub reasons: Vec<Reason>,
+    pub tests: Vec<TestResult>,
+    /// Its path from the current folder. Null while the run goes on, or if its supervisor was killed.
+    pub receipt: Option<String>,
+    /// Null when the run's log cannot be read.
+    pub suite: Option<SuiteRef>,
+    /// Whether the run was of the whole suite.
+    pub full: bool,
+    pub duration_ms: u64,
+    pub phases: Phases,
+    pub app_server: AppServer,
+    /// The browser that `--browser-path` put in place of the configured one.
+    pub browser_path: Option<String>,
+    /// What could not be watched in this run.
+    pub not_observed: Vec<String>,
+    /// What the tests printed, when `result` is asked for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub logs: Option<Vec<TestOutput>>,
+}
+
+/// Where the run's time went.
+#[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Phases {
+    /// Up to the plan: the source digest, the config, servers, global set-up and loading.
+    pub setup_ms: u64,
+    pub tests_ms: u64,
+    /// After the last test: teardown, reporters and the source digest.
+    pub teardown_ms: u64,
+}
+
+impl RunDocument {
+    pub(crate) fn of_sealed(context: &Context, store: &Store, run: &NewRun) -> Self {
+        let status = if run.tally().is_interrupted() { RunStatus::Interrupted } else { RunStatus::Finished };
+        Self::new(context, store, run.id(), run.tally(), run.tally().verdict(), status)
+    }
+
+    pub(crate) fn of_stored(context: &Context, store: &Store, run: &Examined) -> Self {
+        Self::new(context, store, &run.id, &run.tally, run.verdict(), run.status)
+    }
+
+    fn new(context: &Context, store: &Store, id: &RunId, tally: &Tally, verdict: Verdict, status: RunStatus) -> Self {
+        let receipt = store.run_folder(id).join(RECEIPT_FILE);
+        let planned = tally.planned_at_ms.unwrap_or(tally.last_at_ms);
+        let tested = tally.tested_at_ms.unwrap_or(planned);
+        Self {
+            schema: RunSchema::Current,
+            run_id: id.clone(),
+            outcome: verdict.outcome,
+            status,
+            counts: verdict.counts,
+            failures: verdict.failures,
+            reasons: verdict.reasons,
+            tests: verdict.tests,
+            receipt: receipt.exists().then(|| relative(&receipt, &context.host.cwd)),
+            suite: tally.start.as_ref().map(|start| start.suite.clone()),
+            full: tally.selection.full,
+            duration_ms: tally.last_at_ms,
+            phases: Phases {
+                setup_ms: planned,
+                tests_ms: tested.saturating_sub(planned),
+                teardown_ms: tally.last_at_ms.saturating_sub(tested),
+            },
+            app_server: tally.end.as_ref().map(|end| end.app_server).unwrap_or_default(),
+            browser_path: tally.start.as_ref().and_then(|start| start.browser_path.clone()),
+            not_observed: tally.end.as_ref().map(|end| end.not_observed.clone()).unwrap_or_default(),
+            logs: None,
+        }
+    }
+}

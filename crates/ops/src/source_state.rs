@@ -1,0 +1,46 @@
+//! The source as it is now, and what the store remembers of earlier states.
+
+use truegreen_evidence::{Digest, Result};
+use truegreen_source::{HashCache, Tree};
+
+use crate::project::Project;
+
+const HASHES: &str = "hashes";
+const BY_PRODUCTS: &str = "by-products";
+const TREE: &str = "tree-";
+
+/// Earlier trees only serve to name the files that changed since.
+const TREES_KEPT: usize = 30;
+
+impl Project {
+    /// With the files that runs created.
+    pub fn whole_tree(&self) -> Result<Tree> {
+        let before: HashCache = self.store.cached(HASHES).unwrap_or_default();
+        let (tree, after) = Tree::read(&self.root, &self.config.scope(), &before)?;
+        if after != before {
+            self.store.cache(HASHES, &after);
+        }
+        Ok(tree)
+    }
+
+    /// A file that a run created is left out only while it is as a run left it. Once edited, it is source.
+    pub fn source(&self) -> Result<Tree> {
+        let mut tree = self.whole_tree()?;
+        let by_products: Tree = self.store.cached(BY_PRODUCTS).unwrap_or_default();
+        tree.files.retain(|path, digest| by_products.files.get(path) != Some(digest));
+        Ok(tree)
+    }
+
+    pub fn remember_by_products(&self, by_products: &Tree) {
+        self.store.cache(BY_PRODUCTS, by_products);
+    }
+
+    pub fn remember_tree(&self, digest: &Digest, tree: &Tree) {
+        self.store.cache(&format!("{TREE}{}", digest.short()), tree);
+        self.store.trim_caches(TREE, TREES_KEPT);
+    }
+
+    pub fn earlier_tree(&self, digest: &Digest) -> Option<Tree> {
+        self.store.cached(&format!("{TREE}{}", digest.short()))
+    }
+}

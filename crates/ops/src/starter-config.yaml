@@ -1,0 +1,19 @@
+# yaml-language-server: $schema=node_modules/truegreen/schemas/config.json
+# Every key is optional.
+version: 1
+
+# What "everything" means. With no suites, it is the whole Playwright config.
+# suites:
+#   default:
+#     args: [--project=chromium]
+#   admin:
+#     folder: packages/admin
+#     env: { LOCALE: de }
+
+# The suites that `truegreen verify --fresh` requires.
+# fresh:
+#   suites: [default, admin]
+
+# Files whose changes should not make a receipt stale.
+# source:
+#   exclude: [infra, '**/*.log']

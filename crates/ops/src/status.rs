@@ -1,0 +1,114 @@
+//! `status` and `cancel`: a run as another process sees it.
+
+use std::time::{Duration, Instant, SystemTime};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use truegreen_evidence::{Counts, Outcome, PlannedTest, Result, RunId};
+use truegreen_store::{RunStatus, Store};
+
+use crate::project::store_of;
+use crate::table::schema_name;
+use crate::{Context, Effect, Operation};
+
+/// A little longer than a run gets for its teardown.
+const TIME_TO_CANCEL: Duration = Duration::from_secs(20);
+
+schema_name!(StatusSchema, "truegreen.status/1");
+
+/// Show how far a run is, and which other runs are going.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct StatusInput {
+    /// A run's id, a prefix of it, or `last` (the default).
+    #[schemars(extend("x-positional" = true))]
+    pub run: Option<String>,
+}
+
+/// Stop a run with all that it started. The tests that finished are kept.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct CancelInput {
+    /// A run's id, a prefix of it, or `last`. The default is the latest run that is going.
+    #[schemars(extend("x-positional" = true))]
+    pub run: Option<String>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct StatusDocument {
+    pub schema: StatusSchema,
+    pub run_id: RunId,
+    pub outcome: Outcome,
+    pub status: RunStatus,
+    pub counts: Counts,
+    pub duration_ms: u64,
+    /// The tests that are running now.
+    pub running: Vec<PlannedTest>,
+    /// The other runs of this project that are going.
+    pub others: Vec<RunId>,
+}
+
+fn live_runs(store: &Store) -> Result<Vec<RunId>> {
+    Ok(store.history()?.into_iter().filter(|run| run.status == RunStatus::Running).map(|run| run.run_id).collect())
+}
+
+fn status(store: &Store, id: RunId) -> Result<StatusDocument> {
+    let run = store.examine(&id)?;
+    let is_running = run.status == RunStatus::Running;
+    let started = run.tally.start.as_ref().and_then(|start| humantime::parse_rfc3339(&start.started_at).ok());
+    let age = started.filter(|_| is_running).and_then(|started| SystemTime::now().duration_since(started).ok());
+    Ok(StatusDocument {
+        schema: StatusSchema::Current,
+        outcome: run.verdict().outcome,
+        status: run.status,
+        counts: run.tally.counts(),
+        duration_ms: age.map_or(run.tally.last_at_ms, |age| age.as_millis() as u64),
+        running: run.tally.running().filter(|_| is_running).cloned().collect(),
+        others: live_runs(store)?.into_iter().filter(|other| *other != id).collect(),
+        run_id: id,
+    })
+}
+
+/// Returns when the run has ended, the time is up, or the caller has stopped waiting.
+pub(crate) fn wait_for_end(context: &Context, store: &Store, id: &RunId, until: Option<Instant>) {
+    while store.is_live(id) && until.is_none_or(|until| Instant::now() < until) && context.stop.requested().is_none() {
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+pub struct Status;
+
+impl Operation for Status {
+    const NAME: &str = "status";
+    const EFFECT: Effect = Effect::Reads;
+    type Input = StatusInput;
+    type Output = StatusDocument;
+
+    fn perform(context: &Context, input: StatusInput) -> Result<StatusDocument> {
+        let store = store_of(context);
+        status(&store, store.find(input.run.as_deref().unwrap_or("last"))?)
+    }
+}
+
+pub struct Cancel;
+
+impl Operation for Cancel {
+    const NAME: &str = "cancel";
+    const EFFECT: Effect = Effect::Writes;
+    type Input = CancelInput;
+    type Output = StatusDocument;
+
+    fn perform(context: &Context, input: CancelInput) -> Result<StatusDocument> {
+        let store = store_of(context);
+        let id = match input.run {
+            Some(name) => store.find(&name)?,
+            None => live_runs(&store)?.into_iter().next().map_or_else(|| store.find("last"), Ok)?,
+        };
+        if store.is_live(&id) {
+            store.request_cancel(&id)?;
+            wait_for_end(context, &store, &id, Some(Instant::now() + TIME_TO_CANCEL));
+        }
+        status(&store, id)
+    }
+}

@@ -1,0 +1,92 @@
+//! From a suite's name and the user's arguments to the Playwright process that they mean.
+
+use std::path::{Path, PathBuf};
+
+use truegreen_evidence::paths::relative;
+use truegreen_evidence::{Problem, Result, SuiteRef};
+use truegreen_runner::playwright::{Args, Install, Launch, config_in};
+use truegreen_store::keys::KEY_VARIABLE;
+
+use crate::Context;
+use crate::config::{CONFIG_FILE, DEFAULT_SUITE, SuiteConfig};
+use crate::project::Project;
+
+#[derive(Clone)]
+pub(crate) struct Suite {
+    pub reference: SuiteRef,
+    pub folder: PathBuf,
+    config: SuiteConfig,
+    /// What the user added to the suite's own arguments.
+    added: Args,
+    args: Args,
+}
+
+impl Suite {
+    pub fn resolve(project: &Project, cwd: &Path, name: Option<&str>, added: &[String]) -> Result<Self> {
+        let name = name.unwrap_or(DEFAULT_SUITE);
+        let config = project.config.suite(name)?;
+        let folder = match &config.folder {
+            Some(folder) => dunce::canonicalize(project.root.join(folder)).map_err(|_| {
+                let message = format!("The folder {folder:?} of the suite {name:?} does not exist.");
+                Problem::new("bad-config", message, format!("In {CONFIG_FILE}, give it from the project's root."))
+            })?,
+            // A suite means the same from wherever it is called, unless the caller stands at a config of their own.
+            None if project.config.suites.contains_key(name) && config_in(cwd).is_none() => project.root.clone(),
+            None => cwd.to_owned(),
+        };
+        let mut args = Args::new(&config.args);
+        args.append(added);
+        if let Some(home) = home_of_lone_spec(&folder, &args) {
+            args.append(&["--config".to_owned(), home.to_string_lossy().into_owned()]);
+        }
+        let place = folder.join(args.value("--config").unwrap_or_default());
+        let place = dunce::canonicalize(&place).unwrap_or(place);
+        let reference =
+            SuiteRef { name: name.to_owned(), config: relative(&config_in(&place).unwrap_or(place), &project.root) };
+        Ok(Self { reference, folder, config, added: Args::new(added), args })
+    }
+
+    pub fn launch(&self, context: &Context, project: &Project) -> Result<Launch> {
+        let host = &context.host;
+        let install = match &context.lent_playwright {
+            Some(install) => install.clone(),
+            None => Install::find(
+                &self.folder,
+                is_outside_any_project(&self.folder, &project.root).then_some(&host.package),
+            )?,
+        };
+        let mut variables = host.variables.clone();
+        variables.extend(self.config.env.clone());
+        variables.retain(|name, _| !name.eq_ignore_ascii_case(KEY_VARIABLE));
+        if let Some(pwd) =
+            variables.get_mut("PWD").filter(|pwd| dunce::canonicalize(pwd).ok().as_ref() != Some(&self.folder))
+        {
+            *pwd = self.folder.to_string_lossy().into_owned();
+        }
+        Ok(Launch {
+            node: host.node.clone(),
+            preload: host.package.join("dist/playwright/preload.js"),
+            install,
+            root: project.root.clone(),
+            folder: self.folder.clone(),
+            args: self.args.clone(),
+            selection: self.added.selection(&Args::new(&self.config.args)),
+            variables: variables.into_iter().collect(),
+            browser_path: None,
+            output: context.output,
+        })
+    }
+}
+
+pub(crate) fn is_outside_any_project(folder: &Path, root: &Path) -> bool {
+    let mut up_to_root = folder.ancestors().take_while(|folder| folder.starts_with(root));
+    !up_to_root.any(|folder| folder.join("package.json").exists() || config_in(folder).is_some())
+}
+
+/// With no config, Playwright looks only below the current folder, and would not find a spec that lies elsewhere.
+fn home_of_lone_spec(folder: &Path, args: &Args) -> Option<PathBuf> {
+    let [filter] = args.filters()[..] else { return None };
+    let spec = dunce::canonicalize(folder.join(filter)).ok()?;
+    let is_lone = spec.is_file() && !spec.starts_with(folder) && !args.has("--config") && config_in(folder).is_none();
+    spec.parent().filter(|_| is_lone).map(Path::to_owned)
+}

@@ -1,0 +1,127 @@
+//! Each operation is written once. Its flags, its JS function and its schemas are all drawn from this table.
+
+use std::any::Any;
+
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use truegreen_evidence::{Problem, Result};
+
+use crate::config::Config;
+use crate::{Context, demo, doctor, history, init, plan, result, run, status, verify};
+
+/// The most that an operation does to the world.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Effect {
+    Reads,
+    Writes,
+    Removes,
+    RunsProjectCode,
+}
+
+pub trait Operation {
+    const NAME: &str;
+    const EFFECT: Effect;
+    /// Its doc comment describes the operation. A field is a flag, unless it is marked `x-positional`.
+    type Input: DeserializeOwned + JsonSchema;
+    type Output: Serialize + JsonSchema + Any;
+
+    fn perform(context: &Context, input: Self::Input) -> Result<Self::Output>;
+
+    fn read_input(input: Value) -> Result<Self::Input> {
+        serde_json::from_value(input).map_err(|error| {
+            let message = format!("The input of {} is wrong: {error}.", Self::NAME);
+            Problem::new("bad-argument", message, format!("`truegreen {} --help` lists what it takes.", Self::NAME))
+        })
+    }
+}
+
+/// An operation's answer. A renderer downcasts it to its own type.
+pub trait Document: Any {
+    fn to_json(&self) -> String;
+}
+
+impl<T: Serialize + Any> Document for T {
+    fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a document is plain data")
+    }
+}
+
+pub struct Entry {
+    pub name: &'static str,
+    pub effect: Effect,
+    pub input_schema: fn() -> Schema,
+    pub output_schema: fn() -> Schema,
+    handler: fn(&Context, Value) -> Result<Box<dyn Document>>,
+}
+
+const fn entry<O: Operation>() -> Entry {
+    Entry {
+        name: O::NAME,
+        effect: O::EFFECT,
+        input_schema: || SchemaSettings::draft2020_12().into_generator().into_root_schema_for::<O::Input>(),
+        output_schema: output_schema::<O::Output>,
+        handler: |context, input| Ok(Box::new(O::perform(context, O::read_input(input)?)?)),
+    }
+}
+
+fn output_schema<T: JsonSchema>() -> Schema {
+    SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<T>()
+}
+
+pub const TABLE: &[Entry] = &[
+    entry::<init::Init>(),
+    entry::<doctor::Doctor>(),
+    entry::<demo::Demo>(),
+    entry::<run::Run>(),
+    entry::<plan::Plan>(),
+    entry::<status::Status>(),
+    entry::<result::ShowResult>(),
+    entry::<status::Cancel>(),
+    entry::<history::History>(),
+    entry::<history::Prune>(),
+    entry::<verify::Verify>(),
+];
+
+pub fn invoke(operation: &str, input: Value, context: &Context) -> Result<Box<dyn Document>> {
+    let entry = TABLE.iter().find(|entry| entry.name == operation).ok_or_else(|| {
+        Problem::new("bad-argument", format!("There is no operation {operation:?}."), "`truegreen --help` lists them.")
+    })?;
+    (entry.handler)(context, input)
+}
+
+/// The whole table with its schemas, for the build to make types and schema files from.
+pub fn describe() -> Value {
+    let describe = |entry: &Entry| json!({ "name": entry.name, "effect": entry.effect, "input": (entry.input_schema)(), "output": (entry.output_schema)() });
+    json!({
+        "operations": TABLE.iter().map(describe).collect::<Vec<_>>(),
+        "problem": output_schema::<Problem>(),
+        "config": schemars::schema_for!(Config),
+    })
+}
+
+/// Declares the type of a document's `schema` field, which has one value.
+macro_rules! schema_name {
+    ($name:ident, $value:literal) => {
+        #[derive(Debug, Clone, Copy, Default, serde::Serialize, schemars::JsonSchema)]
+        #[schemars(inline)]
+        pub enum $name {
+            #[default]
+            #[serde(rename = $value)]
+            Current,
+        }
+    };
+}
+pub(crate) use schema_name;
+
+/// `flag` names the input in the error.
+pub(crate) fn duration(flag: &str, text: &str) -> Result<std::time::Duration> {
+    const LONGEST: std::time::Duration = std::time::Duration::from_secs(100 * 365 * 86_400);
+    humantime::parse_duration(text).ok().filter(|duration| *duration <= LONGEST).ok_or_else(|| {
+        let message = format!("{flag} needs a length of time with its unit, and {text:?} is not one.");
+        Problem::new("bad-argument", message, "Write it as in `500ms`, `90s`, `10m`, `2h` or `30d`.")
+    })
+}

@@ -1,0 +1,161 @@
+//! `verify`: is a receipt sound? With `--fresh`: did the code that is here now pass?
+
+mod coverage;
+mod fresh;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use truegreen_evidence::{Digest, Outcome, Problem, PublicKey, Result, RunId};
+use truegreen_store::{Examined, RunStatus, examine_folder, keys};
+
+pub use self::fresh::{FreshSuite, NamedTest};
+use crate::project::Project;
+use crate::table::schema_name;
+use crate::{Context, Effect, Operation};
+
+schema_name!(VerifySchema, "truegreen.verify/1");
+
+/// Check a receipt's signature and digests, and compute its outcome again from the events.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct VerifyInput {
+    /// A run's id, a prefix of it, `last` (the default), or the path of a receipt or its folder.
+    #[schemars(extend("x-positional" = true))]
+    pub run: Option<String>,
+    /// Ask instead whether the code that is here now has passed.
+    pub fresh: bool,
+    /// The suite that must be fresh, in place of those that the config requires.
+    #[schemars(extend("x-value" = "NAME"))]
+    pub suite: Option<String>,
+}
+
+/// In order of weight: of several answers, the first in this list is given.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum VerifyOutcome {
+    Invalid,
+    Failed,
+    Stale,
+    Unproven,
+    Valid,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Trust {
+    Trusted,
+    Local,
+    Unknown,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Signer {
+    /// `trusted` if the config lists the key, `local` if it is this user's own, and otherwise `unknown`.
+    pub trust: Trust,
+    /// Its name in the config.
+    pub name: Option<String>,
+    pub key_id: Digest,
+    pub public_key: String,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct VerifiedRun {
+    pub run_id: RunId,
+    /// As computed again from the events. A sound receipt may well be of a failed run.
+    pub outcome: Outcome,
+    /// Null when there is no signature that holds.
+    pub signer: Option<Signer>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct VerifyDocument {
+    pub schema: VerifySchema,
+    pub outcome: VerifyOutcome,
+    /// The run that was checked, or those that the answer on freshness rests on.
+    pub runs: Vec<VerifiedRun>,
+    /// Why the outcome is not `valid`.
+    pub problems: Vec<Problem>,
+    /// Each required suite, when freshness was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suites: Option<Vec<FreshSuite>>,
+}
+
+pub struct Verify;
+
+impl Operation for Verify {
+    const NAME: &str = "verify";
+    /// After filtered runs, `--fresh` has Playwright list the suite.
+    const EFFECT: Effect = Effect::RunsProjectCode;
+    type Input = VerifyInput;
+    type Output = VerifyDocument;
+
+    fn perform(context: &Context, input: VerifyInput) -> Result<VerifyDocument> {
+        let project = Project::open(context)?;
+        let wrong = |message| {
+            Err(Problem::new("bad-argument", message, "Use `verify [RUN]`, or `verify --fresh [--suite NAME]`."))
+        };
+        match input {
+            VerifyInput { fresh: true, run: None, suite } => fresh::verify(context, &project, suite.as_deref()),
+            VerifyInput { fresh: true, .. } => {
+                wrong("--fresh weighs all runs of the present source, so it takes no run.")
+            }
+            VerifyInput { suite: Some(_), .. } => wrong("--suite has a meaning only with --fresh."),
+            VerifyInput { run, .. } => verify_one(context, &project, run.as_deref().unwrap_or("last")),
+        }
+    }
+}
+
+fn verify_one(context: &Context, project: &Project, name: &str) -> Result<VerifyDocument> {
+    let path = context.host.cwd.join(name);
+    let run = match project.store.find(name) {
+        Ok(id) => project.store.examine(&id)?,
+        Err(_) if path.is_dir() => examine_folder(&path, None)?,
+        Err(_) if path.is_file() => examine_folder(path.parent().unwrap_or(&path), Some(&path))?,
+        Err(problem) => return Err(problem),
+    };
+    let verified = Signers::new(context, project).describe(&run);
+    let unsigned = |message: &str, help| vec![Problem::new("no-receipt", format!("Run {} {message}", run.id), help)];
+    let (outcome, problems) = match &run.receipt {
+        _ if !run.problems.is_empty() => (VerifyOutcome::Invalid, run.problems.clone()),
+        Some(_) => (VerifyOutcome::Valid, Vec::new()),
+        None if run.status == RunStatus::Running => {
+            (VerifyOutcome::Unproven, unsigned("is still going.", "`truegreen result --wait` waits for it."))
+        }
+        None => {
+            (VerifyOutcome::Unproven, unsigned("has no receipt.", "It was killed before it could sign one. Run again."))
+        }
+    };
+    Ok(VerifyDocument { schema: VerifySchema::Current, outcome, runs: vec![verified], problems, suites: None })
+}
+
+struct Signers<'a> {
+    project: &'a Project,
+    own: Vec<PublicKey>,
+}
+
+impl<'a> Signers<'a> {
+    fn new(context: &Context, project: &'a Project) -> Self {
+        let keys = [context.key_from_environment(), None].map(keys::existing_key);
+        Self { project, own: keys.into_iter().flatten().flatten().map(|key| key.public()).collect() }
+    }
+
+    fn describe(&self, run: &Examined) -> VerifiedRun {
+        let signer = run.receipt.as_ref().map(|receipt| {
+            let name = self.project.config.signer_name(&receipt.signer);
+            let trust = match name {
+                Some(_) => Trust::Trusted,
+                None if self.own.contains(&receipt.signer) => Trust::Local,
+                None => Trust::Unknown,
+            };
+            Signer {
+                trust,
+                name: name.map(str::to_owned),
+                key_id: receipt.signer.id(),
+                public_key: receipt.signer.to_pem(),
+            }
+        });
+        VerifiedRun { run_id: run.id.clone(), outcome: run.verdict().outcome, signer }
+    }
+}

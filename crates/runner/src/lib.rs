@@ -1,0 +1,69 @@
+//! Starts a test framework, listens to it, and ends all that it started.
+//!
+//! The [`supervise`] loop owns processes and the channel. An [`Executor`] turns one framework's messages into facts,
+//! and a [`Journal`], which the caller provides, keeps them.
+
+pub mod channel;
+mod observation;
+pub mod playwright;
+mod process;
+mod supervisor;
+mod wait_for;
+
+use std::process::{Command, ExitStatus};
+
+use serde_json::Value;
+use truegreen_evidence::{Fact, Interruption, Result, TestId, Witness};
+
+pub use observation::*;
+pub use supervisor::{Stop, refuse, supervise};
+pub use wait_for::{AppUrl, Waited};
+
+/// One framework's half of a run.
+pub trait Executor {
+    /// The main process, told where the channel is.
+    fn command(&self, channel: &str) -> Command;
+
+    /// What a child is told when it connects.
+    fn handshake(&self) -> Value;
+
+    /// Takes a child's message and gives the answer, which is sent if the child asked for one.
+    fn receive(&mut self, message: Value, journal: &mut dyn Journal) -> Result<Value>;
+
+    /// Whether the framework has said that it came to its end.
+    fn has_ended(&self) -> bool;
+
+    /// Called once when the main process has exited and was not interrupted.
+    fn exited(&mut self, status: ExitStatus, journal: &mut dyn Journal) -> Result<()>;
+}
+
+/// Where the facts of a run go. An error from any method stops the run.
+pub trait Journal {
+    fn record(&mut self, witness: Witness, fact: Fact) -> Result<()>;
+
+    /// Called some ten times a second. Returns why the run should stop, if it should.
+    fn tick(&mut self) -> Option<Interruption>;
+
+    /// Redacted text that an attempt, or the run itself, printed.
+    fn printed(&mut self, _attempt: Option<(&TestId, u32)>, _text: String, _omitted: u64) -> Result<()> {
+        Ok(())
+    }
+
+    /// Takes the app's ports for this run, or returns false while another run has one of them.
+    fn claim_ports(&mut self, _ports: &[u16]) -> Result<bool> {
+        Ok(true)
+    }
+
+    /// The plan is whole, and no test has started.
+    fn planned(&mut self, _plan: &ObservedPlan) -> Result<()> {
+        Ok(())
+    }
+
+    /// Project files that a worker loaded.
+    fn loaded(&mut self, _files: Vec<String>) {}
+
+    /// All that a worker saw of an attempt that has just been recorded.
+    fn observed(&mut self, _attempt: ObservedAttempt) -> Result<()> {
+        Ok(())
+    }
+}

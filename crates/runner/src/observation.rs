@@ -1,0 +1,132 @@
+//! What an executor saw beyond the stored facts. It names no framework, and reasons are drawn from it.
+
+use serde::Deserialize;
+use truegreen_evidence::{AttemptStatus, Location, TestId};
+
+#[derive(Debug, Clone, Default)]
+pub struct ObservedPlan {
+    /// The specs, their imports and the config.
+    pub loaded_files: Vec<String>,
+    /// The files and folders that the framework and its reporters write.
+    pub outputs: Vec<String>,
+    /// Where `.only` stands, and how many declared tests are not in the plan beside it.
+    pub focused: Vec<Location>,
+    pub unfocused: usize,
+    /// The tests that a reporter took out of the plan.
+    pub dropped: Vec<Location>,
+    /// A reporter of the user's redraws the terminal, so lines of ours would garble it.
+    pub redraws_terminal: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct ObservedAttempt {
+    pub test: TestId,
+    pub attempt: u32,
+    pub status: AttemptStatus,
+    /// It was declared to fail, or became so as it ran.
+    pub expects_failure: bool,
+    /// False where the executor could not watch assertions, so that having none means nothing.
+    pub checks_are_known: bool,
+    pub checks: Vec<Check>,
+    pub raised: Vec<Raised>,
+    pub modifiers: Vec<Modifier>,
+    /// Waits on a condition in the body.
+    pub waits: Vec<Location>,
+    /// How often the body acted on a page or a server.
+    pub actions: u64,
+    /// The snapshot files that it compared with.
+    pub snapshots: Vec<ObservedSnapshot>,
+    pub ignores_snapshots: bool,
+}
+
+/// `Before` and `After` are the hooks and fixtures around the test's body.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Phase {
+    Before,
+    Body,
+    After,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CheckState {
+    Passed,
+    Failed,
+    Pending,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SubjectKind {
+    Locator,
+    Promise,
+    Error,
+    Value,
+}
+
+/// The runs of one assertion that went the same way.
+#[derive(Debug, Clone)]
+pub struct Check {
+    pub location: Location,
+    /// The project's frames when it first failed, innermost first.
+    pub failed_in: Vec<Location>,
+    pub facts: CheckFacts,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CheckFacts {
+    /// None when `expect(value)` was never given one.
+    pub matcher: Option<String>,
+    pub negated: bool,
+    pub phase: Phase,
+    pub state: CheckState,
+    /// It returned a promise that nothing waited for.
+    pub floating: bool,
+    /// It was still going when the test's body returned.
+    pub outlived_body: bool,
+    /// It ran inside another assertion, which decides what its result means.
+    pub nested: bool,
+    pub subject_kind: SubjectKind,
+    /// The same for assertions on the same element or page. Never stored: it may hold page text.
+    pub subject: Option<String>,
+    /// Positions in the attempt's order of events.
+    pub first: u64,
+    pub last: u64,
+    pub times: u64,
+}
+
+/// An error that reached the framework.
+#[derive(Debug, Clone)]
+pub struct Raised {
+    pub phase: Phase,
+    pub order: u64,
+    pub class: truegreen_evidence::FailureClass,
+    pub location: Option<Location>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ModifierKind {
+    Skip,
+    Fixme,
+    Fail,
+}
+
+/// A skip or an expected failure that took effect.
+#[derive(Debug, Clone)]
+pub struct Modifier {
+    pub kind: ModifierKind,
+    pub location: Option<Location>,
+    pub has_reason: bool,
+    /// None when it was declared before the attempt began.
+    pub phase: Option<Phase>,
+    pub order: u64,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct ObservedSnapshot {
+    pub file: String,
+    pub written: bool,
+}

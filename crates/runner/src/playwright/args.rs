@@ -1,0 +1,265 @@
+//! The command line of `playwright test`: enough of its grammar to take our flags out and to see what it selects.
+
+use truegreen_evidence::Selection;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Takes {
+    Nothing,
+    One,
+    /// The next word, unless that is a flag.
+    MaybeOne,
+    /// One word, and more up to the next flag.
+    Many,
+}
+
+const SHORT: [(char, &str); 7] = [
+    ('c', "--config"),
+    ('g', "--grep"),
+    ('G', "--grep-invert"),
+    ('h', "--help"),
+    ('j', "--workers"),
+    ('u', "--update-snapshots"),
+    ('x', "-x"),
+];
+
+const TAKE_ONE: &str = "--add-reporter --browser --config --global-timeout --grep --grep-invert --last-failed-file \
+    --max-failures --output --repeat-each --reporter --retries --run-agents --shard --test-list --test-list-invert \
+    --timeout --trace --tsconfig --ui-host --ui-port --update-source-method --workers";
+
+/// Flags that choose which tests run.
+const FILTERS: &str = "--browser --grep --grep-invert --last-failed --no-deps --only-changed --project --repeat-each \
+    --shard --test-list --test-list-invert";
+
+/// Flags that leave the choice of tests alone. One that we do not know may be a filter.
+const NOT_FILTERS: &str = "--fail-on-flaky-tests --forbid-only --fully-parallel --headed --ignore-snapshots \
+    --pass-with-no-tests --quiet --shuffle --update-snapshots -x";
+
+fn is_among(list: &str, flag: &str) -> bool {
+    list.split_whitespace().any(|known| known == flag)
+}
+
+fn takes(flag: &str) -> Takes {
+    match flag {
+        "--project" => Takes::Many,
+        "--debug" | "--only-changed" | "--shuffle" | "--update-snapshots" => Takes::MaybeOne,
+        _ if is_among(TAKE_ONE, flag) => Takes::One,
+        _ => Takes::Nothing,
+    }
+}
+
+fn is_flag(word: &str) -> bool {
+    word.len() > 1 && word.starts_with('-')
+}
+
+/// One flag with its values, or one filter.
+struct Item<'a> {
+    /// Long names. A cluster such as `-xj2` has several, and the values belong to the last.
+    flags: Vec<&'a str>,
+    values: Vec<&'a str>,
+    /// How many words it takes up.
+    length: usize,
+}
+
+fn read_item(words: &[String]) -> Item<'_> {
+    let word = words[0].as_str();
+    let (mut flags, mut attached) = (Vec::new(), None);
+    if word.starts_with("--") {
+        let (flag, value) = word.split_once('=').map_or((word, None), |(flag, value)| (flag, Some(value)));
+        (flags, attached) = (vec![flag], value);
+    } else if is_flag(word) {
+        for (position, letter) in word.char_indices().skip(1) {
+            let flag = SHORT.iter().find(|(short, _)| *short == letter).map_or(word, |(_, long)| long);
+            flags.push(flag);
+            if takes(flag) != Takes::Nothing {
+                attached = Some(&word[position + 1..]).filter(|rest| !rest.is_empty());
+                break;
+            }
+        }
+    }
+    let following = &words[1..];
+    let unflagged = |from: usize| following.iter().skip(from).take_while(|word| !is_flag(word)).count();
+    let taken = match flags.last().map_or(Takes::Nothing, |flag| takes(flag)) {
+        _ if attached.is_some() => 0,
+        Takes::Nothing => 0,
+        Takes::One => following.len().min(1),
+        Takes::MaybeOne => unflagged(0).min(1),
+        Takes::Many => following.len().min(1) + unflagged(1),
+    };
+    let values = attached.into_iter().chain(following[..taken].iter().map(String::as_str)).collect();
+    Item { flags, values, length: 1 + taken }
+}
+
+/// A flag of truegreen's own.
+pub struct OwnFlag {
+    pub name: String,
+    pub takes_value: bool,
+}
+
+/// Parts a command line into our words and Playwright's.
+pub fn split_args(words: &[String], own: &[OwnFlag]) -> (Vec<String>, Vec<String>) {
+    let (mut ours, mut theirs, mut stretch) = (Vec::new(), Args::default(), Vec::new());
+    let mut rest = words;
+    while let Some(word) = rest.first().filter(|word| *word != "--") {
+        let name = word.split('=').next().unwrap_or(word);
+        let (length, is_ours) = match own.iter().find(|flag| flag.name == name) {
+            Some(flag) => (rest.len().min(1 + usize::from(flag.takes_value && name == word)), true),
+            None => (read_item(rest).length, false),
+        };
+        if is_ours {
+            ours.extend_from_slice(&rest[..length]);
+            theirs.append(&std::mem::take(&mut stretch));
+        } else {
+            stretch.extend_from_slice(&rest[..length]);
+        }
+        rest = &rest[length..];
+    }
+    stretch.extend_from_slice(rest);
+    theirs.append(&stretch);
+    (ours, theirs.0)
+}
+
+/// Arguments for `playwright test`.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Args(Vec<String>);
+
+impl Args {
+    pub fn new(words: &[String]) -> Self {
+        Self(words.to_vec())
+    }
+
+    pub fn words(&self) -> &[String] {
+        &self.0
+    }
+
+    /// Up to `--`, after which the words are the project's own.
+    fn items(&self) -> impl Iterator<Item = Item<'_>> {
+        let mut rest = self.0.as_slice();
+        std::iter::from_fn(move || {
+            rest.first().filter(|word| *word != "--")?;
+            let item = read_item(rest);
+            rest = &rest[item.length..];
+            Some(item)
+        })
+    }
+
+    /// Adds words so that both sides parse as they did alone. Leading filters move to the front if a flag such as
+    /// `-u` or `--project a` would swallow them.
+    pub fn append(&mut self, words: &[String]) {
+        let mut end: usize = self.items().map(|item| item.length).sum();
+        let ends_in_flag = self.items().last().is_some_and(|item| !item.flags.is_empty());
+        let leading = if ends_in_flag { words.iter().take_while(|word| !is_flag(word)).count() } else { 0 };
+        self.0.splice(0..0, words[..leading].iter().cloned());
+        end += leading;
+        self.0.splice(end..end, words[leading..].iter().cloned());
+    }
+
+    pub fn has(&self, flag: &str) -> bool {
+        self.items().any(|item| item.flags.contains(&flag))
+    }
+
+    /// The last one wins, as it does in Playwright.
+    pub fn value(&self, flag: &str) -> Option<&str> {
+        self.items().filter(|item| item.flags.last() == Some(&flag)).last()?.values.last().copied()
+    }
+
+    pub fn filters(&self) -> Vec<&str> {
+        let mut position = 0;
+        let words = self.items().map(|item| (item.flags.is_empty(), &self.0[position], position += item.length));
+        words.filter(|(is_filter, ..)| *is_filter).map(|(_, word, ())| word.as_str()).collect()
+    }
+
+    /// The modes that run no tests, or that a person drives.
+    pub fn hand_over(&self) -> bool {
+        ["--ui", "--ui-host", "--ui-port", "--debug", "--list"].iter().any(|flag| self.has(flag))
+    }
+
+    pub fn updates_snapshots(&self) -> bool {
+        self.has("--update-snapshots") && !matches!(self.value("--update-snapshots"), Some("none" | "default"))
+    }
+
+    /// `self` is what the user added to `suite`.
+    pub fn selection(&self, suite: &Self) -> Selection {
+        let selects =
+            |flag: &&str| is_among(FILTERS, flag) || !(is_among(NOT_FILTERS, flag) || is_among(TAKE_ONE, flag));
+        let is_filtered = self.items().any(|item| item.flags.is_empty() || item.flags.iter().any(selects));
+        let has_own_words = self.items().map(|item| item.length).sum::<usize>() < self.0.len();
+        // These depend on the moment, so not even a suite that names them is the whole of anything.
+        let is_momentary = suite.has("--last-failed") || suite.has("--only-changed");
+        let waives = |args: &Self| args.updates_snapshots() || args.has("--ignore-snapshots");
+        Selection {
+            full: !is_filtered && !has_own_words && !is_momentary,
+            snapshots_waived: waives(self) || waives(suite),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    fn words(line: &str) -> Vec<String> {
+        line.split_whitespace().map(str::to_owned).collect()
+    }
+
+    fn own() -> Vec<OwnFlag> {
+        let flag = |name: &str, takes_value| OwnFlag { name: name.into(), takes_value };
+        vec![flag("--detach", false), flag("--suite", true)]
+    }
+
+    #[test]
+    fn taking_ours_out_leaves_the_rest_as_it_parsed() {
+        for (line, ours, theirs) in [
+            ("a.ts --suite=x -g b", "--suite=x", "a.ts -g b"),
+            ("-u --detach a.ts", "--detach", "a.ts -u"),
+            ("--project p q --suite x a.ts b.ts -x", "--suite x", "a.ts b.ts --project p q -x"),
+            ("--grep --detach", "", "--grep --detach"),
+            ("-xg --suite", "", "-xg --suite"),
+            ("--detach -- --suite x", "--detach", "-- --suite x"),
+        ] {
+            assert_eq!(split_args(&words(line), &own()), (words(ours), words(theirs)), "{line}");
+        }
+    }
+
+    #[test]
+    fn reads_values_in_each_spelling() {
+        for line in ["-c a", "-ca", "-xc a", "--config=a", "--config b --config a"] {
+            assert_eq!(Args::new(&words(line)).value("--config"), Some("a"), "{line}");
+        }
+    }
+
+    #[test]
+    fn knows_a_full_run_from_a_filtered_one() {
+        let is_full = |line| Args::new(&words(line)).selection(&Args::default()).full;
+        assert!(["", "-j2 --retries 1 --reporter=dot", "-c other.ts -x"].into_iter().all(is_full));
+        assert!(
+            !["a.ts", "-g x", "--shard=1/2", "--project=a", "--from-the-future", "-- --mine"].into_iter().any(is_full)
+        );
+    }
+
+    #[test]
+    fn added_flags_stay_before_the_double_dash() {
+        let mut args = Args::new(&words("a.ts -- --mine"));
+        args.append(&words("--list"));
+        assert_eq!(args.words(), words("a.ts --list -- --mine"));
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn our_flags_act_as_any_flag_without_a_value(
+            line in prop::collection::vec(prop::sample::select(vec!["a.ts", "-u", "--project p", "-g x", "-x", "--detach"]), 0..8),
+        ) {
+            let line = line.join(" ");
+            let meaning = |args: Args| {
+                let flags = args.items().filter(|item| !item.flags.is_empty() && item.flags != ["--quiet"]);
+                (flags.map(|item| format!("{:?}{:?}", item.flags, item.values)).collect::<Vec<_>>(), args.filters().len())
+            };
+            let without_ours = Args(split_args(&words(&line), &own()).1);
+            prop_assert_eq!(meaning(without_ours), meaning(Args(words(&line.replace("--detach", "--quiet")))));
+        }
+    }
+}

@@ -1,0 +1,357 @@
+//! Starts one `playwright test` process and turns what it says into facts.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::{Value, json};
+use truegreen_evidence::paths::relative;
+use truegreen_evidence::text::{plain, shorten};
+use truegreen_evidence::{
+    AppServer, Attempt, AttemptStatus, Fact, Failure, FailureClass, Level, Location, PlannedTest, Problem, Reason,
+    Redactor, Result, Selection, TestId, Witness,
+};
+
+use super::attempt::{Relabeller, observation, origin, settle};
+use super::messages::{Configured, Ended, Message, Planned, Printed, Test, Thrown};
+use super::{Args, Install, classify};
+use crate::channel::CHANNEL_VARIABLE;
+use crate::{CheckState, Executor, Journal, ObservedPlan, refuse};
+
+const MOST_TESTS: usize = 1_000_000;
+const LONGEST_MESSAGE: usize = 8_000;
+
+/// Where Playwright's standard output goes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Output {
+    Inherit,
+    /// Standard output is kept for our own document.
+    Stderr,
+    Discard,
+}
+
+#[derive(Debug, Clone)]
+pub struct Launch {
+    pub node: PathBuf,
+    pub preload: PathBuf,
+    pub install: Install,
+    pub root: PathBuf,
+    pub folder: PathBuf,
+    pub args: Args,
+    pub selection: Selection,
+    /// The whole environment of the process.
+    pub variables: Vec<(String, String)>,
+    pub browser_path: Option<PathBuf>,
+    pub output: Output,
+}
+
+impl Launch {
+    /// Playwright in the foreground and unwatched, for its UI, its debugger and its list.
+    pub fn hand_over(&self) -> Result<ExitStatus> {
+        let mut command = self.command();
+        command.env("TRUEGREEN_SETTINGS", self.settings().to_string());
+        command.status().map_err(|error| Problem::io("start", &self.node, &error))
+    }
+
+    fn command(&self) -> Command {
+        let mut command = Command::new(&self.node);
+        command.arg("--require").arg(&self.preload).arg(self.install.folder.join("cli.js")).arg("test");
+        command.args(self.args.words()).current_dir(&self.folder).env_clear().envs(self.variables.iter().cloned());
+        match self.output {
+            Output::Inherit => &mut command,
+            Output::Stderr => command.stdout(std::io::stderr()),
+            Output::Discard => command.stdout(Stdio::null()).stderr(Stdio::null()),
+        };
+        command
+    }
+
+    fn settings(&self) -> Value {
+        json!({ "browserPath": self.browser_path, "borrowedFrom": self.install.is_borrowed.then_some(&self.install.folder) })
+    }
+}
+
+pub struct Playwright {
+    launch: Launch,
+    redactor: Redactor,
+    configured: Configured,
+    /// Our id and the place of each test, by Playwright's id.
+    tests: HashMap<String, (TestId, Location)>,
+    ids: HashSet<TestId>,
+    is_planned: bool,
+    is_finished: bool,
+    /// Whether something that we recorded accounts for Playwright's exit code not being 0.
+    is_red: bool,
+    has_flaky: bool,
+    pub app_server: AppServer,
+    pub not_observed: BTreeSet<String>,
+}
+
+impl Playwright {
+    pub fn new(launch: Launch, redactor: Redactor) -> Self {
+        Self {
+            launch,
+            redactor,
+            configured: Configured::default(),
+            tests: HashMap::new(),
+            ids: HashSet::new(),
+            is_planned: false,
+            is_finished: false,
+            is_red: false,
+            has_flaky: false,
+            app_server: AppServer::None,
+            not_observed: BTreeSet::new(),
+        }
+    }
+
+    fn relative(&self, files: Vec<PathBuf>) -> Vec<String> {
+        files.iter().map(|file| relative(file, &self.launch.root)).collect()
+    }
+
+    fn plan_test(&mut self, test: Test, journal: &mut dyn Journal) -> Result<()> {
+        if self.tests.len() >= MOST_TESTS {
+            let message = format!("The run has more than the limit of {MOST_TESTS} tests.");
+            return Err(Problem::new("too-many-tests", message, "Split it with `--shard` or a filter."));
+        }
+        let file = relative(&test.file, &self.launch.root);
+        let mut id = TestId::new("playwright", &test.project, &file, &test.titles, test.repeat);
+        while !self.ids.insert(id.clone()) {
+            id = id.twin();
+        }
+        let location = test.location.within(&self.launch.root);
+        self.tests.insert(test.key, (id.clone(), location.clone()));
+        let title = self.redactor.hide_known_values(&test.titles.join(" › "));
+        let project = self.redactor.hide_known_values(&test.project);
+        journal.record(
+            Witness::Runner,
+            Fact::TestPlanned(PlannedTest { id, title, file, project, location, support: test.support }),
+        )
+    }
+
+    fn end_plan(&mut self, planned: Planned, journal: &mut dyn Journal) -> Result<()> {
+        self.is_planned = true;
+        self.app_server = match (planned.servers, planned.servers_started) {
+            (0, _) if self.configured.has_base_url => AppServer::External,
+            (0, _) => AppServer::None,
+            (servers, started) if started < servers && !self.is_red => AppServer::Reused,
+            _ => AppServer::Started,
+        };
+        let selection = Selection {
+            full: self.launch.selection.full && planned.unfocused == 0 && planned.dropped.is_empty(),
+            ..self.launch.selection
+        };
+        journal.record(Witness::Runner, Fact::Selection(selection))?;
+        journal.record(Witness::Runner, Fact::PlanEnded)?;
+        let writes_lines = |name: &String| matches!(name.as_str(), "dot" | "null" | "github");
+        journal.planned(&ObservedPlan {
+            loaded_files: self.relative(planned.files),
+            outputs: self.relative(self.configured.outputs.clone()),
+            focused: planned.focused.iter().map(|place| place.within(&self.launch.root)).collect(),
+            unfocused: planned.unfocused,
+            dropped: planned.dropped.iter().map(|place| place.within(&self.launch.root)).collect(),
+            redraws_terminal: !self.configured.reporters.iter().all(writes_lines),
+        })
+    }
+
+    fn end_attempt(
+        &mut self,
+        mut ended: Ended,
+        test: TestId,
+        declared: Location,
+        journal: &mut dyn Journal,
+    ) -> Result<()> {
+        let settled = settle(&ended);
+        let witness = if ended.sent.is_some() { Witness::Worker } else { Witness::Runner };
+        if settled.status == AttemptStatus::Passed && ended.seen.is_none() {
+            self.not_observed.insert("workers".into());
+        }
+        let seen = ended.seen.as_ref();
+        self.not_observed.extend(seen.iter().flat_map(|seen| seen.not_observed.clone()));
+        let checks = seen.iter().flat_map(|seen| &seen.checks).map(|check| &check.facts);
+        let assertions =
+            checks.filter(|check| !check.nested && check.state != CheckState::Pending).map(|check| check.times).sum();
+        self.is_red |= matches!(settled.status, AttemptStatus::Failed) && !ended.retriable;
+        self.has_flaky |= settled.status == AttemptStatus::Passed && ended.attempt > 0;
+
+        let root = &self.launch.root;
+        let mut spare = None;
+        let redactor = self.redactor.with_typed(&ended.typed, &mut spare);
+        let failure = (settled.status == AttemptStatus::Failed).then(|| Failure {
+            test: Some(test.clone()),
+            class: classify::of_attempt(&settled.errors, seen.is_some_and(|seen| seen.browser_ended)),
+            message: match describe(&settled.errors, redactor) {
+                message if !message.is_empty() => message,
+                _ if ended.reported.status != ended.reported.expected && ended.reported.errors.is_empty() => {
+                    "The test did not end as it was declared to. One that is expected to fail must fail.".to_owned()
+                }
+                _ => "The test failed and left no error.".to_owned(),
+            },
+            location: Some(settled.errors.iter().find_map(origin).map_or(declared.clone(), |place| place.within(root))),
+        });
+        keep_output(Some((&test, ended.attempt)), std::mem::take(&mut ended.output), redactor, journal)?;
+        let attempt = Attempt {
+            test: test.clone(),
+            attempt: ended.attempt,
+            status: settled.status,
+            retriable: ended.retriable,
+            duration_ms: ended.duration_ms,
+            assertions,
+            failure,
+        };
+        journal.record(witness, Fact::AttemptEnded(attempt))?;
+        if let Some(relabeller) = settled.relabelled_by {
+            journal.record(witness, Fact::Reason(relabelled(relabeller).at(declared, test.as_str()).of_test(&test)))?;
+        }
+        journal.observed(observation(ended, test, settled.status, root))
+    }
+
+    fn fail_run(&mut self, error: Thrown, journal: &mut dyn Journal) -> Result<()> {
+        self.is_red = true;
+        let message = plain(&error.message);
+        // The verdict has its own words for these two.
+        if message.starts_with("Error: No tests found") || message.starts_with("Testing stopped early") {
+            return Ok(());
+        }
+        let is_in_hook = self.configured.global_hooks.iter().any(|file| error.stack.contains(file));
+        let failure = Failure {
+            test: None,
+            class: classify::of_run(&message, !self.is_planned && !is_in_hook),
+            location: origin(&error).map(|place| place.within(&self.launch.root)),
+            message: describe(&[error], &mut self.redactor),
+        };
+        journal.record(Witness::Runner, Fact::RunFailure(failure))
+    }
+
+    /// A mistake in the call is an error of ours, so that it exits 2 and leaves no run.
+    fn startup_error(&mut self, error: Thrown, journal: &mut dyn Journal) -> Result<()> {
+        static WRONG_CALL: LazyLock<Regex> = LazyLock::new(|| {
+            let starts = r#"^error: |^Error: (--[a-z]|Project\(s\) |No projects matched|Unsupported browser|Cannot use --browser|Workers )"#;
+            Regex::new(starts).expect("valid")
+        });
+        let message = self.redactor.redact(&error.message);
+        let names_no_config = self.launch.args.has("--config") && message.ends_with(" does not exist");
+        if origin(&error).is_none() && (WRONG_CALL.is_match(&message) || names_no_config) {
+            let cause = message.split_once(": ").map_or(message.as_str(), |(_, cause)| cause).trim().replace('\n', " ");
+            let help = "`truegreen run --help` lists our flags, and `npx playwright test --help` lists Playwright's.";
+            return Err(Problem::new("bad-argument", format!("Playwright refused the arguments: {cause}"), help));
+        }
+        self.fail_run(error, journal)
+    }
+}
+
+impl Executor for Playwright {
+    fn command(&self, channel: &str) -> Command {
+        let mut command = self.launch.command();
+        command.env(CHANNEL_VARIABLE, channel);
+        // Given a terminal, the HTML reporter would serve its report until Ctrl-C, and the verdict would wait behind it.
+        if self.launch.output != Output::Inherit || std::io::stdin().is_terminal() {
+            command.stdin(Stdio::null());
+        }
+        command
+    }
+
+    fn handshake(&self) -> Value {
+        self.launch.settings()
+    }
+
+    fn receive(&mut self, message: Value, journal: &mut dyn Journal) -> Result<Value> {
+        let message = match serde_json::from_value(message) {
+            Ok(message) => message,
+            Err(error) => {
+                tracing::debug!(%error, "message refused");
+                return refuse(journal, "it is not one that Playwright's preload sends").map(|()| Value::Null);
+            }
+        };
+        let key = match &message {
+            Message::Began { key, .. } | Message::Step { key, .. } => Some(key),
+            Message::Ended(ended) => Some(&ended.key),
+            _ => None,
+        };
+        match (key.and_then(|key| self.tests.get(key)).cloned(), message) {
+            (_, Message::StartupError(error)) => return self.startup_error(error, journal).map(|()| json!("print")),
+            (_, Message::ClaimPorts { ports }) => return journal.claim_ports(&ports).map(Value::from),
+            (_, Message::Configured(mut configured)) => {
+                let variables = std::mem::take(&mut configured.variables);
+                self.redactor.learn_environment(variables.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+                self.configured = configured;
+            }
+            (_, Message::Tests { tests }) => tests.into_iter().try_for_each(|test| self.plan_test(test, journal))?,
+            (_, Message::Planned(planned)) => self.end_plan(planned, journal)?,
+            (_, Message::Loaded { files }) => journal.loaded(self.relative(files)),
+            (_, Message::Error(error)) => self.fail_run(error, journal)?,
+            (_, Message::Finished { status, output }) => {
+                keep_output(None, output, &mut self.redactor, journal)?;
+                self.is_finished = status != "interrupted";
+                if self.is_finished {
+                    journal.record(Witness::Runner, Fact::ExecutorEnded)?;
+                }
+            }
+            (None, _) => refuse(journal, "its test is not in the plan")?,
+            (Some((test, _)), Message::Began { attempt, .. }) => {
+                journal.record(Witness::Runner, Fact::AttemptStarted { test, attempt })?;
+            }
+            (Some((test, declared)), Message::Ended(ended)) => self.end_attempt(*ended, test, declared, journal)?,
+            (Some((test, _)), Message::Step { attempt, name, passed, duration_ms, typed, .. }) => {
+                let name = shorten(&self.redactor.with_typed(&typed, &mut None).redact(&name), LONGEST_MESSAGE);
+                journal.record(Witness::Worker, Fact::StepEnded { test, attempt, name, passed, duration_ms })?;
+            }
+        }
+        Ok(Value::Null)
+    }
+
+    fn has_ended(&self) -> bool {
+        self.is_finished
+    }
+
+    /// A run that Playwright itself calls red is never green here.
+    fn exited(&mut self, status: ExitStatus, journal: &mut dyn Journal) -> Result<()> {
+        if status.success() || self.is_red {
+            return Ok(());
+        }
+        let fact = if !self.is_finished {
+            let message = format!("Playwright ended by itself ({status}). Its own output may say why.");
+            Fact::RunFailure(Failure { test: None, class: FailureClass::Crash, message, location: None })
+        } else if self.has_flaky && self.configured.fails_on_flaky {
+            let message = "A test passed only on a retry, and Playwright was told to fail on flaky tests.";
+            Fact::Reason(Reason::new("runner-failed", Level::Block, message, "Mend the flaky tests."))
+        } else {
+            let message = format!("Playwright failed the run ({status}) although no test failed.");
+            let help = "Its own output may say why. A reporter that throws, or that overrides the status, does this.";
+            Fact::Reason(Reason::new("runner-failed", Level::Block, message, help))
+        };
+        journal.record(Witness::Supervisor, fact)
+    }
+}
+
+fn describe(errors: &[Thrown], redactor: &mut Redactor) -> String {
+    let messages: Vec<String> = errors.iter().map(|error| redactor.redact(&error.message).trim().to_owned()).collect();
+    shorten(&messages.join("\n\n"), LONGEST_MESSAGE)
+}
+
+fn keep_output(
+    attempt: Option<(&TestId, u32)>,
+    output: Printed,
+    redactor: &mut Redactor,
+    journal: &mut dyn Journal,
+) -> Result<()> {
+    if output.text.is_empty() && output.omitted == 0 {
+        return Ok(());
+    }
+    journal.printed(attempt, redactor.redact(&output.text), output.omitted)
+}
+
+fn relabelled(by: Relabeller) -> Reason {
+    let (message, help) = match by {
+        Relabeller::TestCode => (
+            "The test failed, and its own code, a hook or a fixture then changed the result.",
+            "Remove what writes to `testInfo.status` or `testInfo.errors`, and mend the failure.",
+        ),
+        Relabeller::Reporter => (
+            "The test did not pass, and a reporter then changed the result.",
+            "Remove what writes to the test or its result in the reporter, and mend the failure.",
+        ),
+    };
+    Reason::new("result-relabelled", Level::Block, message, help)
+}

@@ -1,0 +1,194 @@
+//! What the preload sends. `js/playwright/messages.ts` is the same list in TypeScript.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use truegreen_evidence::Location;
+use truegreen_evidence::paths::relative;
+
+use crate::{CheckFacts, ModifierKind, ObservedSnapshot, Phase};
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "kebab-case", rename_all_fields = "camelCase")]
+pub enum Message {
+    /// Playwright is about to print this and exit, before it has any reporter. Answer: "print" to let it.
+    StartupError(Thrown),
+    Configured(Configured),
+    /// Answer: false while another run has one of the ports.
+    ClaimPorts {
+        ports: Vec<u16>,
+    },
+    Tests {
+        tests: Vec<Test>,
+    },
+    Planned(Planned),
+    Began {
+        key: String,
+        attempt: u32,
+    },
+    Ended(Box<Ended>),
+    Step {
+        key: String,
+        attempt: u32,
+        name: String,
+        passed: bool,
+        duration_ms: u64,
+        typed: Vec<String>,
+    },
+    Loaded {
+        files: Vec<PathBuf>,
+    },
+    /// An error outside any test.
+    Error(Thrown),
+    Finished {
+        status: String,
+        output: Printed,
+    },
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Place {
+    pub file: PathBuf,
+    pub line: u32,
+    pub column: u32,
+}
+
+impl Place {
+    pub fn within(&self, root: &Path) -> Location {
+        Location { file: relative(&self.file, root), line: self.line.max(1), column: self.column.max(1) }
+    }
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Thrown {
+    /// With the messages of its causes.
+    pub message: String,
+    pub stack: String,
+    pub location: Option<Place>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Configured {
+    /// As the config left them, since it may load a `.env` file.
+    pub variables: BTreeMap<String, String>,
+    pub global_hooks: Vec<String>,
+    pub reporters: Vec<String>,
+    pub outputs: Vec<PathBuf>,
+    pub has_base_url: bool,
+    pub fails_on_flaky: bool,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Test {
+    /// Playwright's own id.
+    pub key: String,
+    pub project: String,
+    pub file: PathBuf,
+    pub titles: Vec<String>,
+    pub repeat: u32,
+    pub location: Place,
+    pub support: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Planned {
+    pub files: Vec<PathBuf>,
+    /// Where `.only` narrowed the plan.
+    pub focused: Vec<Place>,
+    pub unfocused: usize,
+    pub dropped: Vec<Place>,
+    pub servers: usize,
+    pub servers_started: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Status {
+    Passed,
+    Failed,
+    TimedOut,
+    Skipped,
+    Interrupted,
+    #[serde(other)]
+    Unknown,
+}
+
+/// One witness's word on an attempt.
+#[derive(Debug, Clone, Deserialize)]
+pub struct Word {
+    pub status: Status,
+    pub expected: Status,
+    pub errors: Vec<Thrown>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Ended {
+    pub key: String,
+    pub attempt: u32,
+    pub retriable: bool,
+    pub duration_ms: u64,
+    /// After the user's reporters have had it.
+    pub reported: Word,
+    /// As the worker sent it. There is none after a crash, or for a test that never reached a worker.
+    pub sent: Option<Word>,
+    /// Whether the runner could listen to its workers at all.
+    pub hears_workers: bool,
+    pub seen: Option<Seen>,
+    /// The modifiers of a test that no worker saw.
+    pub declared: Vec<SeenModifier>,
+    pub typed: Vec<String>,
+    pub output: Printed,
+}
+
+/// What the worker saw while the attempt ran.
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Seen {
+    /// Every error as it was raised, before a hook or fixture could clear it.
+    pub raised: Vec<SeenError>,
+    pub checks: Vec<SeenCheck>,
+    pub modifiers: Vec<SeenModifier>,
+    pub waits: Vec<Place>,
+    pub actions: u64,
+    pub browser_ended: bool,
+    pub snapshots: Vec<ObservedSnapshot>,
+    pub ignores_snapshots: bool,
+    pub not_observed: Vec<String>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct SeenError {
+    #[serde(flatten)]
+    pub error: Thrown,
+    pub phase: Phase,
+    pub order: u64,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct SeenCheck {
+    pub at: Place,
+    pub stack: String,
+    #[serde(flatten)]
+    pub facts: CheckFacts,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SeenModifier {
+    pub kind: ModifierKind,
+    pub at: Option<Place>,
+    pub has_reason: bool,
+    pub phase: Option<Phase>,
+    pub order: u64,
+}
+
+#[derive(Debug, Default, Deserialize)]
+pub struct Printed {
+    pub text: String,
+    pub omitted: u64,
+}

@@ -1,0 +1,13 @@
+//! The Playwright executor. Its other half is the preload in `js/playwright`.
+
+mod args;
+mod attempt;
+pub mod browsers;
+mod classify;
+mod executor;
+mod install;
+mod messages;
+
+pub use args::{Args, OwnFlag, split_args};
+pub use executor::{Launch, Output, Playwright};
+pub use install::{Install, config_in, is_config_name};

@@ -1,0 +1,86 @@
+//! Process trees: a process group on Unix, a Job Object on Windows.
+
+use std::io;
+use std::process::{Command, ExitStatus};
+
+use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
+
+/// The framework's main process, with the workers that it starts.
+pub struct Tree {
+    child: Box<dyn ChildWrapper>,
+    leader: u32,
+}
+
+impl Tree {
+    pub fn spawn(command: Command) -> io::Result<Self> {
+        let mut command = CommandWrap::from(tokio::process::Command::from(command));
+        // A session rather than a background group, which the terminal would stop for touching it.
+        #[cfg(unix)]
+        command.wrap(process_wrap::tokio::ProcessSession);
+        #[cfg(windows)]
+        command.wrap(process_wrap::tokio::JobObject);
+        let child = command.wrap(KillOnDrop).spawn()?;
+        Ok(Self { leader: child.id().unwrap_or_default(), child })
+    }
+
+    /// Waits for the main process alone.
+    pub async fn wait(&mut self) -> io::Result<ExitStatus> {
+        self.child.inner_mut().wait().await
+    }
+
+    /// As Ctrl-C would. Returns false where a tree can only be killed.
+    pub fn interrupt(&self) -> bool {
+        interrupt_group(self.leader)
+    }
+
+    pub fn kill(&mut self) {
+        let _ = self.child.start_kill();
+    }
+}
+
+/// Whether a signal from outside ended the process, as opposed to an exit or a fault of its own.
+pub fn was_killed(status: ExitStatus) -> bool {
+    #[cfg(unix)]
+    {
+        use rustix::process::Signal;
+        let from_outside = [Signal::KILL, Signal::TERM, Signal::INT, Signal::HUP].map(Signal::as_raw);
+        // Playwright exits with 130 after it has handled an interrupt.
+        std::os::unix::process::ExitStatusExt::signal(&status).is_some_and(|signal| from_outside.contains(&signal))
+            || status.code() == Some(130)
+    }
+    #[cfg(not(unix))]
+    {
+        status.code() == Some(130)
+    }
+}
+
+#[cfg(unix)]
+mod groups {
+    use rustix::process::{Pid, Signal, kill_process_group};
+
+    fn signal(group: u32, signal: Signal) -> bool {
+        // To the kernel, group 1 would mean every process.
+        let group = i32::try_from(group).ok().filter(|&group| group > 1).and_then(Pid::from_raw);
+        group.is_some_and(|group| kill_process_group(group, signal).is_ok())
+    }
+
+    pub fn interrupt_group(group: u32) -> bool {
+        signal(group, Signal::INT)
+    }
+
+    pub fn kill_group(group: u32) {
+        signal(group, Signal::KILL);
+    }
+}
+
+/// The Job Object holds every descendant, so there are no other groups to reach.
+#[cfg(not(unix))]
+mod groups {
+    pub fn interrupt_group(_group: u32) -> bool {
+        false
+    }
+
+    pub fn kill_group(_group: u32) {}
+}
+
+pub use groups::{interrupt_group, kill_group};

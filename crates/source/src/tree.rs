@@ -1,0 +1,237 @@
+//! The source digest: the content of the working tree, less what cannot affect a test.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs::{self, Metadata};
+use std::io::ErrorKind;
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use truegreen_evidence::paths::{is_within, relative};
+use truegreen_evidence::{Digest, Problem, Result};
+
+use crate::git;
+
+const MOST_FILES: usize = 500_000;
+
+/// Left out at any depth, ignored or not: packages, and what git, Playwright and we write.
+const NEVER_SOURCE: [&str; 7] =
+    [".git", "node_modules", ".truegreen", "test-results", "playwright-report", "blob-report", ".DS_Store"];
+
+/// The records that a team shares, at the root. Receipts bind them apart from the source.
+const RECORDS_FOLDER: &str = "truegreen";
+
+/// A file system's clock can be this coarse, so a file written more recently may change again under the same time.
+const SETTLING_TIME: Duration = Duration::from_secs(2);
+
+fn extension(path: &str) -> String {
+    Path::new(path).extension().map(|extension| extension.to_string_lossy().to_lowercase()).unwrap_or_default()
+}
+
+pub fn is_snapshot(path: &str) -> bool {
+    let is_snapshot_folder = |name: &str| name.trim_matches('_').ends_with("snapshots") || name == "__screenshots__";
+    path.rsplit('/').skip(1).any(is_snapshot_folder)
+}
+
+/// Named as Playwright's default `testMatch` expects.
+pub fn is_spec(path: &str) -> bool {
+    let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
+    is_code(path) && (stem.ends_with(".spec") || stem.ends_with(".test"))
+}
+
+/// Program text, markup or styles, as opposed to data that a test might write.
+pub fn is_code(path: &str) -> bool {
+    const EXTENSIONS: &str = "js jsx mjs cjs ts tsx mts cts vue svelte astro mdx html htm css scss sass less hbs ejs pug \
+        njk erb haml liquid twig jinja j2 py rb php go rs java kt scala cs cshtml razor fs swift dart ex exs heex elm \
+        clj cljs c h cc cpp hpp lua pl sh sql graphql gql prisma";
+    let extension = extension(path);
+    EXTENSIONS.split_whitespace().any(|known| known == extension)
+}
+
+fn is_documentation(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let is_notice = ["LICENSE", "LICENCE", "NOTICE", "COPYING", "AUTHORS", "README", "CHANGELOG"]
+        .contains(&name.trim_end_matches(".txt"));
+    (is_notice || ["md", "markdown", "rst", "adoc"].contains(&extension(path).as_str())) && !is_snapshot(path)
+}
+
+/// How the config narrows the source.
+#[derive(Debug, Clone, Default)]
+pub struct Scope {
+    include: GlobSet,
+    exclude: GlobSet,
+    documentation: bool,
+}
+
+impl Scope {
+    /// Fails with the pattern at fault and what is wrong with it.
+    pub fn new(
+        include: &[String],
+        exclude: &[String],
+        documentation: bool,
+    ) -> std::result::Result<Self, (String, String)> {
+        Ok(Self { include: globs(include)?, exclude: globs(exclude)?, documentation })
+    }
+
+    fn covers(&self, path: &str) -> bool {
+        // Our config always counts, or narrowing it would be a way to hide a change.
+        path == "truegreen.config.yaml"
+            || ((self.include.is_empty() || self.include.is_match(path))
+                && !self.exclude.is_match(path)
+                && (self.documentation || !is_documentation(path))
+                && !is_within(path, RECORDS_FOLDER)
+                && !path.split('/').any(|name| NEVER_SOURCE.contains(&name)))
+    }
+}
+
+/// Patterns are from the root, and one that names a folder takes all that is in it.
+fn globs(patterns: &[String]) -> std::result::Result<GlobSet, (String, String)> {
+    let mut set = GlobSetBuilder::new();
+    for pattern in patterns {
+        let forward = pattern.replace('\\', "/");
+        let bare = forward.trim_start_matches("./").trim_matches('/');
+        for form in [bare, &format!("{bare}/**")] {
+            let glob = GlobBuilder::new(form).literal_separator(true).build();
+            set.add(glob.map_err(|error| (pattern.clone(), error.kind().to_string()))?);
+        }
+    }
+    set.build().map_err(|error| (String::new(), error.to_string()))
+}
+
+/// Digests of files by what the file system says of them, so that unchanged files are not read again.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct HashCache(HashMap<String, (String, Digest)>);
+
+/// None for a file that was written too recently to be sure of.
+fn stamp(meta: &Metadata, now: SystemTime) -> Option<String> {
+    let modified = meta.modified().ok()?.duration_since(SystemTime::UNIX_EPOCH).ok()?;
+    // Unlike the time of modification, the time of change cannot be set back.
+    #[cfg(unix)]
+    let changed = {
+        use std::os::unix::fs::MetadataExt;
+        Duration::new(meta.ctime().try_into().ok()?, meta.ctime_nsec().try_into().ok()?)
+    };
+    #[cfg(not(unix))]
+    let changed = modified;
+    let is_settled = SystemTime::UNIX_EPOCH + changed + SETTLING_TIME < now;
+    is_settled.then(|| format!("{}:{}:{}", meta.len(), modified.as_nanos(), changed.as_nanos()))
+}
+
+/// The source files and the digest of each.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tree {
+    pub files: BTreeMap<String, Digest>,
+}
+
+impl Tree {
+    /// Also returns the cache for next time.
+    pub fn read(root: &Path, scope: &Scope, cache: &HashCache) -> Result<(Self, HashCache)> {
+        let (walked, tracked) = rayon::join(|| walk(root), || git::tracked_but_ignored(root));
+        let now = SystemTime::now();
+        let hashed: Vec<_> = (walked?.into_par_iter().chain(tracked))
+            .filter(|path| scope.covers(path))
+            .filter_map(|path| hash(root, &path, cache, now).map(|(stamp, digest)| (path, stamp, digest)))
+            .collect();
+        let remembered =
+            hashed.iter().filter_map(|(path, stamp, digest)| Some((path.clone(), (stamp.clone()?, digest.clone()))));
+        let cache = HashCache(remembered.collect());
+        Ok((Self { files: hashed.into_iter().map(|(path, _, digest)| (path, digest)).collect() }, cache))
+    }
+
+    pub fn digest(&self) -> Digest {
+        Digest::of_parts(self.files.iter().flat_map(|(path, digest)| [path.as_str(), digest.as_str()]))
+    }
+
+    /// The files that were added, removed or changed since `before`, in order.
+    pub fn changes_since(&self, before: &Self) -> Vec<String> {
+        let changed = self.files.iter().filter(|(path, digest)| before.files.get(*path) != Some(digest));
+        let removed = before.files.iter().filter(|(path, _)| !self.files.contains_key(*path));
+        let mut paths: Vec<String> = changed.chain(removed).map(|(path, _)| path.clone()).collect();
+        paths.sort();
+        paths
+    }
+}
+
+fn walk(root: &Path) -> Result<Vec<String>> {
+    let in_repository = root.ancestors().any(|folder| folder.join(".git").exists());
+    let walker = ignore::WalkBuilder::new(root)
+        .hidden(false)
+        .ignore(false)
+        .require_git(in_repository)
+        .parents(in_repository)
+        .filter_entry(|entry| entry.depth() == 0 || !NEVER_SOURCE.iter().any(|name| entry.file_name() == *name))
+        .build();
+    // A folder that we may not list is one that the tests may not read either.
+    let files =
+        walker.flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file() || kind.is_symlink()));
+    let paths: Vec<String> = files.take(MOST_FILES + 1).map(|entry| relative(entry.path(), root)).collect();
+    if paths.len() > MOST_FILES {
+        return Err(Problem::new(
+            "too-many-files",
+            format!("{} holds more than the limit of {MOST_FILES} files that are not ignored.", root.display()),
+            "Run in the project's own folder, or add what is not source to .gitignore.",
+        ));
+    }
+    Ok(paths)
+}
+
+/// None for a file that has gone. A link to a file counts as that file, and any other link as its text.
+fn hash(root: &Path, path: &str, cache: &HashCache, now: SystemTime) -> Option<(Option<String>, Digest)> {
+    let full = root.join(path);
+    let Some(meta) = fs::metadata(&full).ok().filter(Metadata::is_file) else {
+        return fs::read_link(&full).ok().map(|target| (None, Digest::of(target.as_os_str().as_encoded_bytes())));
+    };
+    let stamp = stamp(&meta, now);
+    if let Some((_, digest)) = cache.0.get(path).filter(|(known, _)| Some(known) == stamp.as_ref()) {
+        return Some((stamp, digest.clone()));
+    }
+    match Digest::of_file(&full) {
+        Ok(digest) => Some((stamp, digest)),
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        Err(_) => Some((None, Digest::of(format!("unreadable, {} bytes", meta.len())))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn source_of(files: &[(&str, &str)], scope: &Scope) -> Vec<String> {
+        let root = tempfile::tempdir().unwrap();
+        for (path, text) in files {
+            let path = root.path().join(path);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        Tree::read(root.path(), scope, &HashCache::default()).unwrap().0.files.into_keys().collect()
+    }
+
+    #[test]
+    fn leaves_out_what_is_ignored_documentation_and_our_records() {
+        let files = [
+            (".gitignore", "dist\n"),
+            (".env", ""),
+            ("dist/app.js", ""),
+            ("README.md", ""),
+            ("docs/site.js", ""),
+            ("a.spec.ts-snapshots/page.md", ""),
+            ("truegreen/accepted.json", ""),
+            ("src/truegreen/a.ts", ""),
+            ("packages/a/test-results/.last-run.json", ""),
+        ];
+        assert_eq!(
+            source_of(&files, &Scope::default()),
+            [".env", ".gitignore", "a.spec.ts-snapshots/page.md", "docs/site.js", "src/truegreen/a.ts"]
+        );
+    }
+
+    #[test]
+    fn the_config_narrows_it_but_cannot_leave_itself_out() {
+        let files =
+            [("src/a.ts", ""), ("src/gen/b.ts", ""), ("src/c.md", ""), ("x.ts", ""), ("truegreen.config.yaml", "")];
+        let scope = Scope::new(&["./src/".into()], &["src\\gen".into()], true).unwrap();
+        assert_eq!(source_of(&files, &scope), ["src/a.ts", "src/c.md", "truegreen.config.yaml"]);
+    }
+}

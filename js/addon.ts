@@ -1,0 +1,70 @@
+// Loads the Rust core.
+import path from 'node:path';
+
+export interface Problem {
+  code: string;
+  message: string;
+  help: string;
+  location?: { file: string; line: number; column: number };
+}
+
+export interface Call {
+  cli(words: string[]): Promise<number>;
+  invoke(operation: string, input: string): Promise<string>;
+  stop(bySignal: boolean): void;
+}
+
+export interface Channel {
+  handshake(): string;
+  tell(json: string): void;
+  ask(json: string): string;
+  groupStarted(group: number): void;
+  groupEnded(group: number): void;
+  close(): void;
+}
+
+interface Addon {
+  Call: new (host: string) => Call;
+  Channel: new (address: string) => Channel;
+}
+
+/** A wrong call or set-up. A red test is never one: it is a result. */
+export class TruegreenError extends Error {
+  override name = 'TruegreenError';
+  readonly code: string;
+  readonly help: string;
+  readonly location: Problem['location'];
+
+  constructor({ code, message, help, location }: Problem) {
+    super(message);
+    this.code = code;
+    this.help = help;
+    this.location = location;
+  }
+}
+
+export const packageFolder = path.dirname(__dirname);
+
+export function loadAddon(): Addon {
+  try {
+    return require(path.join(packageFolder, 'truegreen.node')) as Addon;
+  } catch (error) {
+    const cause = String((error as Error).message).split('\n')[0];
+    throw new TruegreenError({
+      code: 'no-addon',
+      message: `The native addon of truegreen did not load on ${process.platform}-${process.arch}: ${cause}`,
+      help: 'Install truegreen again on this machine. From a git URL, that needs Rust and must not use --ignore-scripts.',
+    });
+  }
+}
+
+export function startCall(cwd: string): Call {
+  const host = {
+    node: process.execPath,
+    nodeVersion: process.versions.node,
+    package: packageFolder,
+    cwd: path.resolve(cwd),
+    variables: process.env,
+  };
+  return new (loadAddon().Call)(JSON.stringify(host));
+}

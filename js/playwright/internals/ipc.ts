@@ -1,0 +1,31 @@
+// What Playwright's workers send to its runner. Nobody's reporter has touched it yet.
+import type { Seen } from '../messages';
+
+interface SentError {
+  message?: string;
+  stack?: string;
+}
+
+export interface TestEnd {
+  testId: string;
+  status: string;
+  expectedStatus: string;
+  errors: SentError[];
+  /** Added by our half in the worker. */
+  truegreen?: Seen;
+}
+
+export type Dispatch =
+  | { method: 'testBegin'; params: { testId: string } }
+  | { method: 'testEnd'; params: TestEnd }
+  | { method: 'stepBegin'; params: { stepId: string; parentStepId?: string; category: string; title: string } }
+  | { method: 'stepEnd'; params: { stepId: string; suggestedRebaseline?: string } }
+  /** Ours. It travels at once, so that a value is known even if its worker then crashes. */
+  | { method: 'truegreenTyped'; params: { value: string } };
+
+export function dispatchIn(message: unknown): Dispatch | undefined {
+  const { method, params } = (message ?? {}) as { method?: string; params?: Dispatch };
+  return method === '__dispatch__' ? params : undefined;
+}
+
+export const asMessage = (dispatch: Dispatch): object => ({ method: '__dispatch__', params: dispatch });

@@ -1,0 +1,53 @@
+// Listens to the private methods through which a test's errors, skips and snapshots pass.
+import type { TestInfo } from '@playwright/test';
+import type { Place } from '../messages';
+import { library } from './modules';
+
+export function currentTestInfo(): TestInfo | undefined {
+  return (
+    library<{ currentTestInfo(): TestInfo | null }>('globals.js', 'common/globals.js')?.currentTestInfo?.() ?? undefined
+  );
+}
+
+export interface TestInfoListener {
+  /** After Playwright has added these to `errors`. */
+  raised(errors: TestInfo['errors']): void;
+  modified(kind: string, at: Place, args: unknown[]): void;
+  comparing(snapshotFile: string): void;
+}
+
+type Method = (this: TestInfo, ...args: unknown[]) => unknown;
+
+/** Returns the names of what this version gives no way to observe. */
+export function listenTo(info: TestInfo, listener: TestInfoListener): string[] {
+  const missing: string[] = [];
+  const wrap = (observes: string, name: string, around: (call: () => unknown, args: unknown[]) => unknown): void => {
+    const original = (info as unknown as Record<string, Method | undefined>)[name];
+    if (typeof original !== 'function') return void missing.push(observes);
+    const value: Method = (...args) => around(() => original.apply(info, args), args);
+    Object.defineProperty(info, name, { value, configurable: true, writable: true });
+  };
+  wrap('errors', '_failWithError', (call) => {
+    const known = info.errors.length;
+    call();
+    listener.raised(info.errors.slice(known));
+  });
+  wrap('skips', '_modifier', (call, [kind, at, args]) => {
+    listener.modified(kind as string, at as Place, args as unknown[]);
+    return call();
+  });
+  wrap('snapshots', '_resolveSnapshotPaths', (call, [, , use]) => {
+    const paths = call() as { absoluteSnapshotPath: string };
+    if (use === 'updateSnapshotIndex') listener.comparing(paths.absoluteSnapshotPath);
+    return paths;
+  });
+  return missing;
+}
+
+export function ignoresSnapshots(info: TestInfo): boolean {
+  type Setting = { ignoreSnapshots?: boolean };
+  return Boolean(
+    (info.project as Setting).ignoreSnapshots ??
+    (info as { _projectInternal?: Setting })._projectInternal?.ignoreSnapshots,
+  );
+}

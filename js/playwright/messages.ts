@@ -1,0 +1,134 @@
+// What the runner and the workers tell the supervisor. `crates/runner/src/playwright/messages.rs` reads them.
+
+export interface Settings {
+  browserPath: string | null;
+  /** Where Playwright lies when the specs cannot find it by themselves. */
+  borrowedFrom: string | null;
+}
+
+export interface Place {
+  file: string;
+  line: number;
+  column: number;
+}
+
+export interface Thrown {
+  message: string;
+  stack: string;
+  location?: Place;
+}
+
+export interface Printed {
+  text: string;
+  omitted: number;
+}
+
+/** One witness's word on an attempt. */
+export interface Word {
+  status: string;
+  expected: string;
+  errors: Thrown[];
+}
+
+/** `before` and `after` are the hooks and fixtures around the test's body. */
+export type Phase = 'before' | 'body' | 'after';
+
+/** The runs of one assertion that went the same way. */
+export interface Check {
+  at: Place;
+  /** Null when `expect(value)` was never given one. */
+  matcher: string | null;
+  negated: boolean;
+  phase: Phase;
+  state: 'passed' | 'failed' | 'pending';
+  /** It returned a promise that nothing waited for. */
+  floating: boolean;
+  /** It was still going when the test's body returned. */
+  outlivedBody: boolean;
+  /** It ran inside another assertion, as under `toPass` or in a custom matcher. */
+  nested: boolean;
+  subjectKind: 'locator' | 'promise' | 'error' | 'value';
+  /** The same for assertions on the same locator or page. */
+  subject: string | null;
+  /** Positions in the attempt's order of events. */
+  first: number;
+  last: number;
+  times: number;
+  /** The stack of its first failure. */
+  stack: string;
+}
+
+/** A skip, fixme or expected failure that took effect. */
+export interface Modifier {
+  kind: string;
+  at: Place | null;
+  hasReason: boolean;
+  /** Null when it was declared before the attempt began. */
+  phase: Phase | null;
+  order: number;
+}
+
+export interface Seen {
+  raised: (Thrown & { phase: Phase; order: number })[];
+  checks: Check[];
+  modifiers: Modifier[];
+  /** Waits on a condition in the body. */
+  waits: Place[];
+  /** How often the body acted on a page or a server. */
+  actions: number;
+  browserEnded: boolean;
+  snapshots: { file: string; written: boolean }[];
+  ignoresSnapshots: boolean;
+  notObserved: string[];
+}
+
+export interface PlannedTest {
+  key: string;
+  project: string;
+  file: string;
+  titles: string[];
+  repeat: number;
+  location: Place;
+  support: boolean;
+}
+
+export type Message =
+  | ({ type: 'startup-error' | 'error' } & Thrown)
+  | {
+      type: 'configured';
+      variables: NodeJS.ProcessEnv;
+      globalHooks: string[];
+      reporters: string[];
+      outputs: string[];
+      hasBaseUrl: boolean;
+      failsOnFlaky: boolean;
+    }
+  | { type: 'claim-ports'; ports: number[] }
+  | { type: 'tests'; tests: PlannedTest[] }
+  | {
+      type: 'planned';
+      files: string[];
+      focused: Place[];
+      unfocused: number;
+      dropped: Place[];
+      servers: number;
+      serversStarted: number;
+    }
+  | { type: 'began'; key: string; attempt: number }
+  | {
+      type: 'ended';
+      key: string;
+      attempt: number;
+      retriable: boolean;
+      durationMs: number;
+      reported: Word;
+      sent: Word | null;
+      hearsWorkers: boolean;
+      seen: Seen | null;
+      declared: Modifier[];
+      typed: string[];
+      output: Printed;
+    }
+  | { type: 'step'; key: string; attempt: number; name: string; passed: boolean; durationMs: number; typed: string[] }
+  | { type: 'loaded'; files: string[] }
+  | { type: 'finished'; status: string; output: Printed };

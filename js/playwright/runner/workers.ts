@@ -1,0 +1,61 @@
+// Starts Playwright's workers with our preload, and hears each before any reporter does.
+import childProcess, { type ChildProcess, type ForkOptions } from 'node:child_process';
+import { dispatchIn } from '../internals/ipc';
+import { playwrightFolder } from '../internals/modules';
+import type { Seen, Word } from '../messages';
+import { thrown } from '../thrown';
+
+export interface WorkerStart {
+  preload: string;
+  variables: Record<string, string>;
+}
+
+interface Heard {
+  sent: Word | null;
+  seen: Seen | null;
+  typed: string[];
+}
+
+const nothing = (): Heard => ({ sent: null, seen: null, typed: [] });
+
+export class Workers {
+  /** Whether a worker has been started in a way that we could join. */
+  areHeard = false;
+  private readonly heard = new Map<string, Heard>();
+
+  constructor({ preload, variables }: WorkerStart) {
+    const { fork } = childProcess;
+    childProcess.fork = ((entry: string, ...rest: [ForkOptions]) => {
+      const [options] = rest;
+      if (!String(entry).startsWith(playwrightFolder()) || Array.isArray(options)) return fork(entry, ...rest);
+      const execArgv = ['--require', preload, ...(options?.execArgv ?? process.execArgv)];
+      const child = fork(entry, { ...options, execArgv, env: { ...(options?.env ?? process.env), ...variables } });
+      this.listen(child);
+      return child;
+    }) as typeof fork;
+  }
+
+  /** What was heard of a test's latest attempt. */
+  take(key: string): Heard {
+    const heard = this.heard.get(key) ?? nothing();
+    this.heard.delete(key);
+    return heard;
+  }
+
+  private listen(child: ChildProcess): void {
+    this.areHeard = true;
+    let current = nothing();
+    child.on('message', (message) => {
+      const dispatch = dispatchIn(message);
+      if (dispatch?.method === 'testBegin') {
+        this.heard.set(dispatch.params.testId, (current = nothing()));
+      } else if (dispatch?.method === 'truegreenTyped') {
+        current.typed.push(dispatch.params.value);
+      } else if (dispatch?.method === 'testEnd') {
+        const { status, expectedStatus, errors, truegreen } = dispatch.params;
+        current.sent = { status, expected: expectedStatus, errors: errors.map(thrown) };
+        current.seen = truegreen ?? null;
+      }
+    });
+  }
+}

@@ -1,0 +1,87 @@
+// What one attempt of one test did, gathered as it happens.
+import fs from 'node:fs';
+import type { TestInfo } from '@playwright/test';
+import type { ApiCall } from '../internals/api-calls';
+import { ignoresSnapshots, listenTo } from '../internals/test-info';
+import type { Modifier, Phase, Place, Seen } from '../messages';
+import { declaredModifiers, isModifier, isReason } from '../modifiers';
+import { thrown } from '../thrown';
+import { Checks } from './checks';
+
+const WAITS_ON_A_CONDITION = /\.waitFor(?!Timeout|LoadState)/;
+const ACTS =
+  /^(goto|reload|goBack|goForward|click|dblclick|tap|fill|type|press|check|uncheck|selectOption|setInputFiles|dragAndDrop|keyboard|mouse|fetch)/;
+
+// Taken before a test can replace it.
+const { statSync } = fs;
+
+function stamp(file: string): string {
+  const stat = statSync(file, { throwIfNoEntry: false, bigint: true });
+  return `${stat?.size}:${stat?.mtimeNs}`;
+}
+
+export class Attempt {
+  phase: Phase = 'before';
+  readonly checks = new Checks(this);
+  readonly typed: string[] = [];
+  readonly raised: Seen['raised'] = [];
+  private clock = 0;
+  private actions = 0;
+  private readonly waits = new Map<string, Place>();
+  private readonly modifiers: Modifier[];
+  /** Each snapshot's stamp when the test first turned to it. */
+  private readonly snapshots = new Map<string, string>();
+  private readonly notObserved: string[];
+
+  constructor(readonly info: TestInfo) {
+    this.modifiers = declaredModifiers(info.annotations);
+    this.notObserved = listenTo(info, {
+      raised: (errors) =>
+        this.raised.push(...errors.map((error) => ({ ...thrown(error), phase: this.phase, order: this.tick() }))),
+      modified: (kind, at, args) => {
+        const [condition, text] = args;
+        if (!isModifier(kind) || (args.length > 0 && !condition)) return;
+        const hasReason = isReason(args.length === 1 ? condition : text);
+        this.modifiers.push({ kind, at, hasReason, phase: this.phase, order: this.tick() });
+      },
+      comparing: (file) => this.snapshots.set(file, this.snapshots.get(file) ?? stamp(file)),
+    });
+  }
+
+  /** The next position in the attempt's order of events. */
+  tick(): number {
+    return ++this.clock;
+  }
+
+  enter(phase: Phase): void {
+    if (this.phase === 'body') this.checks.bodyEnded();
+    this.phase = phase;
+  }
+
+  called({ method, name, at }: ApiCall): void {
+    if (this.phase !== 'body') return;
+    if (ACTS.test(method)) this.actions++;
+    else if (at && WAITS_ON_A_CONDITION.test(name)) {
+      this.waits.set(`${at.file}:${at.line}:${at.column}`, { file: at.file, line: at.line, column: at.column });
+    }
+  }
+
+  /** Playwright passes an inline snapshot that it was told to rewrite, and writes it later. */
+  rewroteInlineSnapshot(): void {
+    this.snapshots.set(this.info.file, 'rewritten');
+  }
+
+  finish(worker: Pick<Seen, 'browserEnded' | 'notObserved'>): Seen {
+    return {
+      raised: this.raised,
+      checks: this.checks.finish(),
+      modifiers: this.modifiers,
+      waits: [...this.waits.values()],
+      actions: this.actions,
+      browserEnded: worker.browserEnded,
+      snapshots: [...this.snapshots].map(([file, before]) => ({ file, written: stamp(file) !== before })),
+      ignoresSnapshots: ignoresSnapshots(this.info),
+      notObserved: [...worker.notObserved, ...this.notObserved],
+    };
+  }
+}

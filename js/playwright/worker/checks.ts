@@ -1,0 +1,143 @@
+// The assertions of one attempt. Those that went the same way at one place are merged, so a loop costs no memory.
+import { AsyncLocalStorage } from 'node:async_hooks';
+import type { Check, Phase, Place } from '../messages';
+
+interface Timeline {
+  readonly phase: Phase;
+  readonly raised: { stack: string }[];
+  tick(): number;
+}
+
+/** Past this many, further assertions are merged without regard to their subject. */
+const MOST_SUBJECTS = 5_000;
+
+const insideAssertion = new AsyncLocalStorage<true>();
+
+function describe(subject: unknown): Pick<Check, 'subject' | 'subjectKind'> {
+  if (typeof subject !== 'object' || subject === null) return { subjectKind: 'value', subject: null };
+  try {
+    if (subject instanceof Promise) return { subjectKind: 'promise', subject: null };
+    if (subject instanceof Error) return { subjectKind: 'error', subject: null };
+    const kind = (Object.getPrototypeOf(subject) as object | null)?.constructor?.name?.replace(/^_|\d+$/g, '');
+    if (kind === 'Locator')
+      return { subjectKind: 'locator', subject: String((subject as { _selector?: string })._selector) };
+    return { subjectKind: 'value', subject: kind === 'Page' ? 'page' : null };
+  } catch {
+    // A proxy can refuse to be looked at.
+    return { subjectKind: 'value', subject: null };
+  }
+}
+
+/** A promise that notes when something waits for it. `await` calls `then` only on promises of another class. */
+function noticing(promise: Promise<unknown>, onWait: () => void): Promise<unknown> {
+  const then: typeof promise.then = (fulfilled, rejected) => {
+    onWait();
+    return Promise.prototype.then.call(promise, fulfilled, rejected) as never;
+  };
+  // oxlint-disable-next-line no-thenable -- It already is one.
+  return Object.defineProperties(promise, { constructor: { value: undefined }, then: { value: then } });
+}
+
+export class Checks {
+  private readonly open = new Set<Check>();
+  private readonly merged = new Map<string, Check>();
+
+  constructor(private readonly timeline: Timeline) {}
+
+  /** `expect(subject)` was called. Until it is given a matcher, that is all. */
+  begin(at: Place, subject: unknown): Check {
+    const order = this.timeline.tick();
+    const check: Check = {
+      at,
+      matcher: null,
+      negated: false,
+      phase: this.timeline.phase,
+      state: 'pending',
+      floating: false,
+      outlivedBody: false,
+      nested: insideAssertion.getStore() === true,
+      ...describe(subject),
+      first: order,
+      last: order,
+      times: 1,
+      stack: '',
+    };
+    this.open.add(check);
+    return check;
+  }
+
+  /** Calls the matcher, and gives its caller the same result, error or promised result. */
+  run(begun: Check, matcher: string, negated: boolean, call: () => unknown): unknown {
+    // One `expect(subject)` may be kept and given several matchers.
+    const check = begun.matcher === null ? begun : { ...begun, state: 'pending' as const, times: 1 };
+    Object.assign(check, { matcher, negated });
+    this.open.add(check);
+    const raisedBefore = this.timeline.raised.length;
+    // A soft assertion fails without throwing.
+    const passed = (): void => {
+      const soft = this.timeline.raised.slice(raisedBefore).find(({ stack }) => stack.includes(`${check.at.file}:`));
+      this.settle(check, soft);
+    };
+    const failed = (error: unknown): never => {
+      this.settle(check, { stack: String((error as Error | undefined)?.stack ?? '') });
+      throw error;
+    };
+
+    let result: unknown;
+    try {
+      result = insideAssertion.run(true, call);
+    } catch (error) {
+      failed(error);
+    }
+    if (!(result instanceof Promise)) {
+      passed();
+      return result;
+    }
+    check.floating = true;
+    const settled = result.then((value: unknown) => (passed(), value), failed);
+    return noticing(settled, () => {
+      check.floating = false;
+      if (check.state !== 'pending') this.close(check);
+    });
+  }
+
+  bodyEnded(): void {
+    for (const check of this.open)
+      check.outlivedBody = check.phase === 'body' && check.matcher !== null && check.state === 'pending';
+  }
+
+  finish(): Check[] {
+    for (const check of this.open) this.close(check);
+    return [...this.merged.values()];
+  }
+
+  private settle(check: Check, failure: { stack: string } | undefined): void {
+    check.state = failure ? 'failed' : 'passed';
+    check.stack = failure?.stack.slice(-4_000) ?? '';
+    check.first = check.last = this.timeline.tick();
+    if (!check.floating) this.close(check);
+  }
+
+  private close(check: Check): void {
+    if (!this.open.delete(check)) return;
+    if (this.merged.size >= MOST_SUBJECTS) check.subject = null;
+    const { at, matcher, negated, phase, state, floating, outlivedBody, nested, subjectKind, subject } = check;
+    const key = [
+      at.file,
+      at.line,
+      at.column,
+      matcher,
+      negated,
+      phase,
+      state,
+      floating,
+      outlivedBody,
+      nested,
+      subjectKind,
+      subject,
+    ].join();
+    const earlier = this.merged.get(key);
+    if (earlier) Object.assign(earlier, { last: check.last, times: earlier.times + 1 });
+    else this.merged.set(key, { ...check });
+  }
+}

@@ -1,0 +1,106 @@
+// Our half of a Playwright worker. It adds no fixture and no step, and listens to what the worker does anyway.
+import type { ChildProcess } from 'node:child_process';
+import { watchGroups } from '../groups';
+import { type ApiCall, listenToApiCalls } from '../internals/api-calls';
+import { isOurs } from '../internals/frames';
+import { asMessage, type Dispatch, dispatchIn } from '../internals/ipc';
+import { loadedFiles } from '../internals/modules';
+import { currentTestInfo } from '../internals/test-info';
+import type { Link } from '../link';
+import { watchAssert } from './assert';
+import { Attempt } from './attempt';
+import { watchExpect } from './expect';
+import { recordStepsWith } from './steps';
+
+const TYPES = /^(fill|type|keyboardType|keyboardInsertText)$/;
+const DRIVES_A_BROWSER = /^--?(remote-debugging-(pipe|port)|juggler-pipe|inspector-pipe)/;
+
+// Taken before a test can install a fake clock.
+const now = performance.now.bind(performance);
+
+export function watchWorker(link: Link): void {
+  if (process.send) new Worker(link, process.send.bind(process)).start();
+}
+
+class Worker {
+  private attempt: Attempt | undefined;
+  private beforeHooks: string | undefined;
+  private hearsCalls: boolean | undefined;
+  private seesExpect = false;
+  private browserEnded = false;
+  /** Playwright or the test has asked for a browser to close. */
+  private isClosing = false;
+
+  constructor(
+    private readonly link: Link,
+    private readonly send: (message: unknown, ...rest: never[]) => boolean,
+  ) {}
+
+  start(): void {
+    this.seesExpect = watchExpect(() => this.attempt?.checks);
+    watchAssert(() => this.attempt?.checks);
+    watchGroups(this.link, (child) => this.spawned(child));
+    recordStepsWith((name) => this.beginStep(name));
+    process.prependListener('exit', () => this.link.tell({ type: 'loaded', files: loadedFiles(isOurs) }));
+    process.send = (message: unknown, ...rest: never[]) => {
+      const dispatch = dispatchIn(message);
+      if (dispatch) this.hear(dispatch);
+      return this.send(message, ...rest);
+    };
+  }
+
+  private hear({ method, params }: Dispatch): void {
+    if (method === 'testBegin') {
+      this.hearsCalls ??= listenToApiCalls((call) => this.called(call));
+      const info = currentTestInfo();
+      this.attempt = info && new Attempt(info);
+      this.isClosing = false;
+    } else if (method === 'stepBegin' && params.category === 'hook' && params.parentStepId === undefined) {
+      if (params.title === 'Before Hooks') this.beforeHooks = params.stepId;
+      if (params.title === 'After Hooks') this.attempt?.enter('after');
+      if (params.title === 'Worker Cleanup') this.isClosing = true;
+    } else if (method === 'stepEnd') {
+      if (params.stepId === this.beforeHooks) this.attempt?.enter('body');
+      if (params.suggestedRebaseline) this.attempt?.rewroteInlineSnapshot();
+    } else if (method === 'testEnd') {
+      const notObserved = [...(this.seesExpect ? [] : ['assertions']), ...(this.hearsCalls ? [] : ['calls'])];
+      params.truegreen = this.attempt?.finish({ browserEnded: this.browserEnded, notObserved });
+      this.attempt = undefined;
+    }
+  }
+
+  private called(call: ApiCall): void {
+    if (call.method === 'close' && call.type !== 'Page' && call.type !== 'BrowserContext') this.isClosing = true;
+    const value = TYPES.test(call.method) ? (call.params?.value ?? call.params?.text) : undefined;
+    if (typeof value === 'string' && this.attempt && !this.attempt.typed.includes(value)) {
+      this.attempt.typed.push(value);
+      this.send(asMessage({ method: 'truegreenTyped', params: { value } }));
+    }
+    this.attempt?.called(call);
+  }
+
+  private spawned(child: ChildProcess): void {
+    if (!child.spawnargs.some((word) => DRIVES_A_BROWSER.test(word))) return;
+    this.browserEnded = false;
+    child.once('exit', (code) => (this.browserEnded ||= code !== 0 || !this.isClosing));
+  }
+
+  private beginStep(name: string): (passed: boolean) => void {
+    const { attempt } = this;
+    const started = now();
+    return (passed) => {
+      if (!attempt) return;
+      const { testId: key, retry } = attempt.info;
+      const durationMs = Math.round(now() - started);
+      this.link.tell({
+        type: 'step',
+        key,
+        attempt: retry,
+        name: String(name),
+        passed,
+        durationMs,
+        typed: attempt.typed,
+      });
+    };
+  }
+}

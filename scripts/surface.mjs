@@ -1,0 +1,83 @@
+// Writes the package's entry point, its types and its JSON Schemas from the table of operations.
+import fs from 'node:fs';
+import path from 'node:path';
+import { compile } from 'json-schema-to-typescript';
+import { root } from './commands.mjs';
+
+/** @typedef {{ title: string, description?: string, $defs?: object, properties?: object }} Schema */
+/** @typedef {{ name: string, input: Schema, output: Schema }} Operation */
+
+const HAND_WRITTEN_TYPES = `
+/** What every function takes besides its own input. */
+export interface CallOptions {
+  /** The folder to work in. The default is the current one. */
+  cwd?: string;
+  /** Cancels the call. A run that has started still resolves, as interrupted. */
+  signal?: AbortSignal;
+}
+
+/** A wrong call or set-up. A red test is never one: it is a result. */
+export class TruegreenError extends Error {
+  private constructor();
+  readonly code: string;
+  /** The next step. */
+  readonly help: string;
+  readonly location?: Location;
+}
+`;
+
+/** @type {(file: string, text: string) => void} */
+function write(file, text) {
+  fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
+  fs.writeFileSync(path.join(root, file), text);
+}
+
+/** @param {{ operations: Operation[], problem: Schema, config: Schema }} table */
+export async function writeSurface({ operations, problem, config }) {
+  const { $schema, $defs, ...error } = problem;
+  const properties = { schema: { const: 'truegreen.error/1' }, error };
+  const schemas = {
+    config,
+    error: { $schema, title: 'ErrorDocument', type: 'object', properties, required: ['schema', 'error'], $defs },
+    ...Object.fromEntries(
+      operations.flatMap(({ name, input, output }) => [
+        [`${name}.input`, input],
+        [name, output],
+      ]),
+    ),
+  };
+  fs.rmSync(path.join(root, 'schemas'), { recursive: true, force: true });
+  for (const [name, schema] of Object.entries(schemas))
+    write(`schemas/${name}.json`, `${JSON.stringify(schema, null, 2)}\n`);
+
+  const functions = operations.map(({ name }) => `exports.${name} = api.operation('${name}');\n`);
+  write(
+    'dist/index.js',
+    `'use strict';\nconst api = require('./api');\nexports.TruegreenError = api.TruegreenError;\n${functions.join('')}`,
+  );
+  write('index.d.ts', (await types(operations)) + HAND_WRITTEN_TYPES + operations.map(signature).join(''));
+}
+
+/** @type {(operation: Operation) => string} */
+function signature({ name, input, output }) {
+  const own = input.properties ? `${input.title} & ` : '';
+  return `\n/** ${input.description} */\nexport function ${name}(input?: ${own}CallOptions): Promise<${output.title}>;\n`;
+}
+
+/** @type {(operations: Operation[]) => Promise<string>} */
+async function types(operations) {
+  const all = {};
+  for (const { $defs, $schema: _, ...schema } of operations.flatMap(({ input, output }) => [input, output])) {
+    Object.assign(all, $defs, schema.properties && { [schema.title]: schema });
+  }
+  // The generator makes a new type of a reference that has anything beside it, unless it is wrapped.
+  const wrapReferences = (_, value) =>
+    value?.$ref && Object.keys(value).length > 1
+      ? { description: value.description, allOf: [{ $ref: value.$ref }] }
+      : value;
+  const $defs = JSON.parse(JSON.stringify(all), wrapReferences);
+  const everything = { $defs, anyOf: Object.keys($defs).map((name) => ({ $ref: `#/$defs/${name}` })) };
+  const options = { additionalProperties: false, bannerComment: '', style: { singleQuote: true, printWidth: 120 } };
+  const text = await compile(everything, 'Everything', options);
+  return `// Generated from the table of operations.\n\n${text.replace(/export type Everything =[^;]*;\n/, '')}`;
+}

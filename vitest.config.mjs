@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['tests/*.test.ts'],
+    globalSetup: 'tests/support/install.ts',
+    maxWorkers: 2,
+    // Generous, because these are limits against hanging and never checks of speed.
+    testTimeout: 180_000,
+    expect: { poll: { timeout: 60_000, interval: 100 } },
+  },
+});
