@@ -1,13 +1,12 @@
-import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { bin, codes, config, freePort, passing, project, spec, statuses } from './support/project';
 
 /** A killed process whose parent is gone may stay a zombie in a container, which is as dead as it gets. */
 function isAlive(pid) {
   try {
-    return !execFileSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' })
-      .trim()
-      .startsWith('Z');
+    process.kill(Number(pid), 0);
+    return process.platform !== 'linux' || !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
   } catch {
     return false;
   }
@@ -36,7 +35,9 @@ async function hangingRun({ hang = 'await new Promise(() => {})', args = [] } = 
   });
   const started = shop.start(bin, ['run', '--format', 'json', ...args]);
   await expect.poll(() => shop.has('pids.json') && shop.read('pids.json')).toMatch(/}$/);
-  return { shop, ...started, pids: JSON.parse(shop.read('pids.json')) };
+  const pids = JSON.parse(shop.read('pids.json'));
+  expect(Object.values(pids).map(isAlive)).toEqual([true, true, true, true]);
+  return { shop, ...started, pids };
 }
 
 async function expectInterrupted({ shop, pids }) {

@@ -76,7 +76,7 @@ export interface Seen {
   waits: Place[];
   /** How often the body acted on a page or a server. */
   actions: number;
-  browserEnded: boolean;
+  browserEnded: 'by-itself' | 'badly' | null;
   snapshots: { file: string; written: boolean }[];
   ignoresSnapshots: boolean;
   notObserved: string[];

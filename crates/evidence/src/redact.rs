@@ -45,8 +45,8 @@ static URL_LOGIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"(://)[^/\s:@]*:[^
 
 /// A request or response in a call log, and the header lines under it.
 static LOGGED_HEADERS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?m)^([ \t]*- [→←] .*)((?:\r?\n[ \t]*-[ \t]+[A-Za-z0-9_-]+: .*)+)"));
-static HEADER_VALUE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^([ \t]*-[ \t]+[A-Za-z0-9_-]+: ).*"));
+    LazyLock::new(|| pattern(r"(?m)^([ \t-]*[→←] .*)((?:\r?\n[ \t-]+[A-Za-z0-9_-]+: .*)+)"));
+static HEADER_VALUE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^([ \t-]+[A-Za-z0-9_-]+: ).*"));
 
 #[derive(Default)]
 pub struct Redactor {

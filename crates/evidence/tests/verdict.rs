@@ -83,7 +83,8 @@ fn judge(facts: Vec<Fact>) -> (Outcome, Vec<String>) {
 
 #[test]
 fn outcomes() {
-    let cases: [(&[Vec<AttemptStatus>], Outcome, &[&str]); 9] = [
+    type Case<'a> = (&'a [Vec<AttemptStatus>], Outcome, &'a [&'a str]);
+    let cases: [Case; 9] = [
         (&[vec![Passed], vec![Skipped]], Outcome::Passed, &[]),
         (&[vec![Failed, Passed]], Outcome::Passed, &[]),
         (&[vec![Passed], vec![Failed]], Outcome::Failed, &[]),

@@ -31,7 +31,7 @@ pub struct DemoInput {
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Shown {
-    Run(RunDocument),
+    Run(Box<RunDocument>),
     Verify(VerifyDocument),
 }
 
@@ -147,7 +147,7 @@ impl Stage {
     fn run(&mut self, story: &'static str, expected: Outcome) -> Result<bool> {
         let run = Run::perform(&self.context, RunInput { browser_path: self.browser.clone(), ..RunInput::default() })?;
         let is_as_told = run.outcome == expected;
-        self.show(story, "truegreen run", Shown::Run(run));
+        self.show(story, "truegreen run", Shown::Run(Box::new(run)));
         Ok(is_as_told)
     }
 

@@ -1,7 +1,7 @@
 //! Process trees: a process group on Unix, a Job Object on Windows.
 
 use std::io;
-use std::process::{Command, ExitStatus};
+use std::process::{Command, ExitStatus, Stdio};
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
 
@@ -36,6 +36,14 @@ impl Tree {
     pub fn kill(&mut self) {
         let _ = self.child.start_kill();
     }
+}
+
+pub fn own_stdin() -> Stdio {
+    #[cfg(unix)]
+    let copy = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();
+    #[cfg(windows)]
+    let copy = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
+    copy.map_or_else(|_| Stdio::null(), Stdio::from)
 }
 
 /// Whether a signal from outside ended the process, as opposed to an exit or a fault of its own.

@@ -7,6 +7,7 @@ import { asMessage, type Dispatch, dispatchIn } from '../internals/ipc';
 import { loadedFiles } from '../internals/modules';
 import { currentTestInfo } from '../internals/test-info';
 import type { Link } from '../link';
+import type { Seen } from '../messages';
 import { watchAssert } from './assert';
 import { Attempt } from './attempt';
 import { watchExpect } from './expect';
@@ -27,7 +28,7 @@ class Worker {
   private beforeHooks: string | undefined;
   private hearsCalls: boolean | undefined;
   private seesExpect = false;
-  private browserEnded = false;
+  private browserEnded: Seen['browserEnded'] = null;
   /** Playwright or the test has asked for a browser to close. */
   private isClosing = false;
 
@@ -81,8 +82,11 @@ class Worker {
 
   private spawned(child: ChildProcess): void {
     if (!child.spawnargs.some((word) => DRIVES_A_BROWSER.test(word))) return;
-    this.browserEnded = false;
-    child.once('exit', (code) => (this.browserEnded ||= code !== 0 || !this.isClosing));
+    this.browserEnded = null;
+    child.once('exit', (code) => {
+      if (!this.isClosing) this.browserEnded = 'by-itself';
+      else if (code !== 0) this.browserEnded = 'badly';
+    });
   }
 
   private beginStep(name: string): (passed: boolean) => void {

@@ -6,7 +6,7 @@ use regex::Regex;
 use truegreen_evidence::FailureClass;
 use truegreen_evidence::text::plain;
 
-use super::messages::Thrown;
+use super::messages::{BrowserEnd, Thrown};
 
 macro_rules! pattern {
     ($name:ident, $($source:expr),+) => {
@@ -45,12 +45,15 @@ pattern!(
     r"^SyntaxError|^(Error: )?Cannot find (module|package)|^Test not found in the worker process|has unknown parameter"
 );
 
-/// `errors` are an attempt's, in order. `browser_ended` means that a browser exited and nobody had closed it.
-pub fn of_attempt(errors: &[Thrown], browser_ended: bool) -> FailureClass {
+/// `errors` are an attempt's, in order.
+pub fn of_attempt(errors: &[Thrown], browser_ended: Option<BrowserEnd>) -> FailureClass {
     let messages: Vec<_> = errors.iter().map(|error| plain(&error.message)).collect();
     let Some(first) = messages.first() else { return FailureClass::Assertion };
     let class = of_message(first);
-    if browser_ended && class != FailureClass::Environment && messages.iter().any(|message| CLOSED.is_match(message)) {
+    let lost_its_page = messages.iter().any(|message| CLOSED.is_match(message))
+        || (browser_ended == Some(BrowserEnd::ByItself)
+            && matches!(class, FailureClass::Locator | FailureClass::Timeout));
+    if browser_ended.is_some() && lost_its_page && class != FailureClass::Environment {
         return FailureClass::Crash;
     }
     // When a test's time runs out, the call that it was waiting in comes as a second error.
@@ -112,7 +115,7 @@ mod tests {
 
     use super::*;
 
-    fn class(messages: &[&str], browser_ended: bool) -> FailureClass {
+    fn class(messages: &[&str], browser_ended: Option<BrowserEnd>) -> FailureClass {
         let errors: Vec<_> =
             messages.iter().map(|text| Thrown { message: text.to_string(), ..Thrown::default() }).collect();
         of_attempt(&errors, browser_ended)
@@ -122,17 +125,17 @@ mod tests {
     fn the_apps_own_words_do_not_change_the_class() {
         let check =
             "Error: expect(received).toBe(expected)\n\nExpected: \"ok\"\nReceived: \"ECONNREFUSED, Page crashed\"";
-        assert_eq!(class(&[check], false), Assertion);
+        assert_eq!(class(&[check], None), Assertion);
         let click =
             "TimeoutError: locator.click: Timeout 5ms exceeded.\nCall log:\n  - waiting for getByText('ECONNREFUSED')";
-        assert_eq!(class(&[click], false), Locator);
-        assert_eq!(class(&["SyntaxError: Unexpected token '<', \"<html>\" is not valid JSON"], false), Assertion);
+        assert_eq!(class(&[click], None), Locator);
+        assert_eq!(class(&["SyntaxError: Unexpected token '<', \"<html>\" is not valid JSON"], None), Assertion);
     }
 
     #[test]
     fn a_closed_page_is_a_crash_only_when_the_browser_ended_by_itself() {
         let closed = ["Error: page.title: Target page, context or browser has been closed"];
-        assert_eq!((class(&closed, true), class(&closed, false)), (Crash, Assertion));
+        assert_eq!((class(&closed, Some(BrowserEnd::Badly)), class(&closed, None)), (Crash, Assertion));
     }
 
     #[test]

@@ -19,6 +19,7 @@ use super::attempt::{Relabeller, observation, origin, settle};
 use super::messages::{Configured, Ended, Message, Planned, Printed, Test, Thrown};
 use super::{Args, Install, classify};
 use crate::channel::CHANNEL_VARIABLE;
+use crate::process::own_stdin;
 use crate::{CheckState, Executor, Journal, ObservedPlan, refuse};
 
 const MOST_TESTS: usize = 1_000_000;
@@ -60,8 +61,10 @@ impl Launch {
         let mut command = Command::new(&self.node);
         command.arg("--require").arg(&self.preload).arg(self.install.folder.join("cli.js")).arg("test");
         command.args(self.args.words()).current_dir(&self.folder).env_clear().envs(self.variables.iter().cloned());
+        // Node marks its standard streams to be closed in children, so each is passed on by name.
+        command.stdin(own_stdin()).stderr(std::io::stderr());
         match self.output {
-            Output::Inherit => &mut command,
+            Output::Inherit => command.stdout(std::io::stdout()),
             Output::Stderr => command.stdout(std::io::stderr()),
             Output::Discard => command.stdout(Stdio::null()).stderr(Stdio::null()),
         };
@@ -180,7 +183,7 @@ impl Playwright {
         let redactor = self.redactor.with_typed(&ended.typed, &mut spare);
         let failure = (settled.status == AttemptStatus::Failed).then(|| Failure {
             test: Some(test.clone()),
-            class: classify::of_attempt(&settled.errors, seen.is_some_and(|seen| seen.browser_ended)),
+            class: classify::of_attempt(&settled.errors, seen.and_then(|seen| seen.browser_ended)),
             message: match describe(&settled.errors, redactor) {
                 message if !message.is_empty() => message,
                 _ if ended.reported.status != ended.reported.expected && ended.reported.errors.is_empty() => {

@@ -155,10 +155,19 @@ pub struct Seen {
     pub modifiers: Vec<SeenModifier>,
     pub waits: Vec<Place>,
     pub actions: u64,
-    pub browser_ended: bool,
+    pub browser_ended: Option<BrowserEnd>,
     pub snapshots: Vec<ObservedSnapshot>,
     pub ignores_snapshots: bool,
     pub not_observed: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum BrowserEnd {
+    /// Before anyone had asked it to close.
+    ByItself,
+    /// Not cleanly, and we heard of it only once it was being closed.
+    Badly,
 }
 
 #[derive(Debug, Deserialize)]

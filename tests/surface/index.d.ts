@@ -1,0 +1,604 @@
+// Generated from the table of operations.
+
+export type Readiness = 'not-ready' | 'ready-with-risks' | 'ready';
+/**
+ * A run's answer. `waiting` means that it is still going.
+ */
+export type Outcome = 'passed' | 'failed' | 'unproven' | 'waiting';
+export type Shown = RunDocument | VerifyDocument;
+export type RunStatus = 'running' | 'finished' | 'interrupted';
+export type FailureClass = 'assertion' | 'locator' | 'timeout' | 'environment' | 'load' | 'crash';
+/**
+ * What a reason does: `block` makes the run unproven.
+ */
+export type Level = 'block' | 'warn' | 'off';
+/**
+ * How a test ended, after its retries. An expected failure that failed has `passed`.
+ */
+export type TestStatus = 'passed' | 'failed' | 'flaky' | 'skipped' | 'interrupted' | 'not-run';
+/**
+ * Who started the app's server. One that the run did not start may be serving other code.
+ */
+export type AppServer = 'started' | 'reused' | 'external' | 'none';
+/**
+ * In order of weight: of several answers, the first in this list is given.
+ */
+export type VerifyOutcome = 'invalid' | 'failed' | 'stale' | 'unproven' | 'valid';
+export type Trust = 'trusted' | 'local' | 'unknown';
+export type PlanOutcome = 'ready' | 'unproven';
+
+export interface InitDocument {
+  schema: 'truegreen.init/1';
+  /**
+   * Paths from the current folder.
+   */
+  created: string[];
+  /**
+   * Files that were already there.
+   */
+  kept: string[];
+}
+export interface Check {
+  name: string;
+  outcome: Readiness;
+  message: string;
+  /**
+   * The mend, unless the outcome is `ready`.
+   */
+  help: string | null;
+}
+export interface DoctorDocument {
+  schema: 'truegreen.doctor/1';
+  outcome: Readiness;
+  checks: Check[];
+}
+/**
+ * See truegreen at work on a small shop, in a temporary folder. Needs no network and no account.
+ */
+export interface DemoInput {
+  /**
+   * Use this Chromium. The default is Playwright's own, or else one that is on this machine.
+   */
+  browserPath?: string | null;
+}
+export interface Scene {
+  story: string;
+  command: string;
+  document: Shown;
+}
+/**
+ * A run and its verdict.
+ */
+export interface RunDocument {
+  schema: 'truegreen.run/1';
+  /**
+   * A run's id. It is random, so that a short prefix names it.
+   */
+  runId: string;
+  outcome: Outcome;
+  status: RunStatus;
+  counts: Counts;
+  failures: Failure[];
+  reasons: Reason[];
+  tests: TestResult[];
+  /**
+   * Its path from the current folder. Null while the run goes on, or if its supervisor was killed.
+   */
+  receipt: string | null;
+  /**
+   * Null when the run's log cannot be read.
+   */
+  suite: SuiteRef | null;
+  /**
+   * Whether the run was of the whole suite.
+   */
+  full: boolean;
+  durationMs: number;
+  phases: Phases;
+  appServer: AppServer;
+  /**
+   * The browser that `--browser-path` put in place of the configured one.
+   */
+  browserPath: string | null;
+  /**
+   * What could not be watched in this run.
+   */
+  notObserved: string[];
+  /**
+   * What the tests printed, when `result` is asked for it.
+   */
+  logs?: TestOutput[] | null;
+}
+/**
+ * Each test is counted once.
+ */
+export interface Counts {
+  passed: number;
+  failed: number;
+  /**
+   * Tests that passed on a retry.
+   */
+  flaky: number;
+  skipped: number;
+  /**
+   * Tests that were interrupted or did not run.
+   */
+  unfinished: number;
+  /**
+   * Assertions that ran in each test's last attempt.
+   */
+  assertions: number;
+}
+/**
+ * Something that went red.
+ */
+export interface Failure {
+  /**
+   * The test's id, or null when the failure belongs to the run.
+   */
+  test: string | null;
+  class: FailureClass;
+  message: string;
+  location: Location | null;
+}
+/**
+ * A place in a file. The path is relative to the project's root; lines and columns start at 1.
+ */
+export interface Location {
+  file: string;
+  line: number;
+  column: number;
+}
+/**
+ * Why a green is doubted.
+ */
+export interface Reason {
+  /**
+   * Stays the same when lines move. Reasons that have one cause share it.
+   */
+  id: string;
+  code: string;
+  level: Level;
+  /**
+   * The test's id, or null when the reason is about the run or the source.
+   */
+  test: string | null;
+  location: Location | null;
+  message: string;
+  /**
+   * The mend.
+   */
+  help: string;
+}
+export interface TestResult {
+  /**
+   * A test's id. No line number goes into it, so it survives edits around the test.
+   */
+  id: string;
+  title: string;
+  file: string;
+  project: string;
+  status: TestStatus;
+  attempts: number;
+  assertions: number;
+  /**
+   * Of all its attempts.
+   */
+  durationMs: number;
+}
+/**
+ * Which suite a run belongs to. Freshness and history keep suites apart.
+ */
+export interface SuiteRef {
+  /**
+   * Its name in truegreen's config, or `default`.
+   */
+  name: string;
+  /**
+   * The framework's config file, or the folder when there is none.
+   */
+  config: string;
+}
+/**
+ * Where the run's time went.
+ */
+export interface Phases {
+  /**
+   * Up to the plan: the source digest, the config, servers, global set-up and loading.
+   */
+  setupMs: number;
+  testsMs: number;
+  /**
+   * After the last test: teardown, reporters and the source digest.
+   */
+  teardownMs: number;
+}
+/**
+ * What one attempt printed.
+ */
+export interface TestOutput {
+  /**
+   * The test's id, or null for what was printed outside any test.
+   */
+  test: string | null;
+  /**
+   * Counts from 0.
+   */
+  attempt: number;
+  text: string;
+  /**
+   * How many characters were left out of the middle.
+   */
+  omitted: number;
+}
+export interface VerifyDocument {
+  schema: 'truegreen.verify/1';
+  outcome: VerifyOutcome;
+  /**
+   * The run that was checked, or those that the answer on freshness rests on.
+   */
+  runs: VerifiedRun[];
+  /**
+   * Why the outcome is not `valid`.
+   */
+  problems: Problem[];
+  /**
+   * Each required suite, when freshness was asked for.
+   */
+  suites?: FreshSuite[] | null;
+}
+export interface VerifiedRun {
+  /**
+   * A run's id. It is random, so that a short prefix names it.
+   */
+  runId: string;
+  /**
+   * As computed again from the events. A sound receipt may well be of a failed run.
+   */
+  outcome: Outcome;
+  /**
+   * Null when there is no signature that holds.
+   */
+  signer: Signer | null;
+}
+export interface Signer {
+  /**
+   * `trusted` if the config lists the key, `local` if it is this user's own, and otherwise `unknown`.
+   */
+  trust: Trust;
+  /**
+   * Its name in the config.
+   */
+  name: string | null;
+  /**
+   * A SHA-256 digest in hex.
+   */
+  keyId: string;
+  publicKey: string;
+}
+/**
+ * Something that is wrong with a call, the set-up or a record.
+ */
+export interface Problem {
+  /**
+   * A stable name for this kind of problem.
+   */
+  code: string;
+  message: string;
+  /**
+   * The next step.
+   */
+  help: string;
+  location?: Location | null;
+}
+export interface FreshSuite {
+  suite: SuiteRef;
+  outcome: VerifyOutcome;
+  /**
+   * How many of its tests passed runs cover.
+   */
+  covered: number;
+  /**
+   * The files that changed since its last run.
+   */
+  changedFiles: string[];
+  failedTests: NamedTest[];
+  /**
+   * The tests that are still to run.
+   */
+  missingTests: NamedTest[];
+}
+export interface NamedTest {
+  /**
+   * A test's id. No line number goes into it, so it survives edits around the test.
+   */
+  id: string;
+  title: string;
+  file: string;
+  project: string;
+}
+export interface DemoDocument {
+  schema: 'truegreen.demo/1';
+  /**
+   * `passed` when each scene ended as the story says. Otherwise the demo stops at that scene, `unproven`.
+   */
+  outcome: Outcome;
+  scenes: Scene[];
+}
+/**
+ * Run the Playwright suite, say whether its green is real, and sign a receipt.
+ */
+export interface RunInput {
+  /**
+   * The filters and flags of `playwright test`.
+   */
+  args?: string[];
+  /**
+   * A suite that truegreen.config.yaml names.
+   */
+  suite?: string | null;
+  /**
+   * Stop after this long, as in `90s` or `10m`, and leave the run unproven.
+   */
+  deadline?: string | null;
+  /**
+   * Start only once this address answers. Waits until the deadline, or for a minute.
+   */
+  waitFor?: string | null;
+  /**
+   * Use this Chromium in place of the configured one. The receipt says so.
+   */
+  browserPath?: string | null;
+  /**
+   * Return once the run has started, and let it go on in the background.
+   */
+  detach?: boolean;
+}
+/**
+ * List the tests that a run would have, with their ids. Loads the config and the specs, and runs no test.
+ */
+export interface PlanInput {
+  /**
+   * The filters and flags of `playwright test`.
+   */
+  args?: string[];
+  /**
+   * A suite that truegreen.config.yaml names.
+   */
+  suite?: string | null;
+}
+export interface PlannedTest {
+  /**
+   * A test's id. No line number goes into it, so it survives edits around the test.
+   */
+  id: string;
+  /**
+   * The titles of its groups and its own, joined by ` › `.
+   */
+  title: string;
+  file: string;
+  project: string;
+  /**
+   * Where it is declared, which may be in a helper.
+   */
+  location: Location;
+  /**
+   * It sets up or cleans up for other tests.
+   */
+  support?: boolean;
+}
+export interface PlanDocument {
+  schema: 'truegreen.plan/1';
+  outcome: PlanOutcome;
+  suite: SuiteRef;
+  /**
+   * Whether this is the whole suite.
+   */
+  full: boolean;
+  tests: PlannedTest[];
+  failures: Failure[];
+}
+/**
+ * Show how far a run is, and which other runs are going.
+ */
+export interface StatusInput {
+  /**
+   * A run's id, a prefix of it, or `last` (the default).
+   */
+  run?: string | null;
+}
+export interface StatusDocument {
+  schema: 'truegreen.status/1';
+  /**
+   * A run's id. It is random, so that a short prefix names it.
+   */
+  runId: string;
+  outcome: Outcome;
+  status: RunStatus;
+  counts: Counts;
+  durationMs: number;
+  /**
+   * The tests that are running now.
+   */
+  running: PlannedTest[];
+  /**
+   * The other runs of this project that are going.
+   *
+   * Items: A run's id. It is random, so that a short prefix names it.
+   */
+  others: string[];
+}
+/**
+ * Show a run's verdict again. Exits as the run did.
+ */
+export interface ResultInput {
+  /**
+   * A run's id, a prefix of it, or `last` (the default).
+   */
+  run?: string | null;
+  /**
+   * Only this test: its id, a prefix of it, or a part of its title.
+   */
+  test?: string | null;
+  /**
+   * Add what the tests printed.
+   */
+  logs?: boolean;
+  /**
+   * Wait for a run that is still going.
+   */
+  wait?: boolean;
+}
+/**
+ * Stop a run with all that it started. The tests that finished are kept.
+ */
+export interface CancelInput {
+  /**
+   * A run's id, a prefix of it, or `last`. The default is the latest run that is going.
+   */
+  run?: string | null;
+}
+/**
+ * List the runs, newest first.
+ */
+export interface HistoryInput {
+  /**
+   * Only the runs of this suite.
+   */
+  suite?: string | null;
+  /**
+   * How many to list. The default is 20.
+   */
+  limit?: number | null;
+}
+/**
+ * One line of the history.
+ */
+export interface RunSummary {
+  /**
+   * A run's id. It is random, so that a short prefix names it.
+   */
+  runId: string;
+  outcome: Outcome;
+  status: RunStatus;
+  startedAt: string;
+  durationMs: number;
+  counts: Counts;
+  /**
+   * Null when the run's log cannot be read.
+   */
+  suite: SuiteRef | null;
+  /**
+   * Whether the run was of the whole suite.
+   */
+  full: boolean;
+  commit: string | null;
+  /**
+   * The source digests that the run speaks for: that of its start, and that of its end if it changed no code.
+   *
+   * Items: A SHA-256 digest in hex.
+   */
+  sources: string[];
+}
+export interface HistoryDocument {
+  schema: 'truegreen.history/1';
+  runs: RunSummary[];
+  /**
+   * How many there are before the limit.
+   */
+  total: number;
+}
+/**
+ * Remove old runs. One that is going is never removed.
+ */
+export interface PruneInput {
+  /**
+   * Keep this many of the newest. The default is 100, unless an age is given.
+   */
+  keep?: number | null;
+  /**
+   * Remove only runs that are older than this, as in `30d`.
+   */
+  olderThan?: string | null;
+  /**
+   * Say what would be removed, and remove nothing.
+   */
+  dryRun?: boolean;
+}
+export interface PruneDocument {
+  schema: 'truegreen.prune/1';
+  /**
+   * Items: A run's id. It is random, so that a short prefix names it.
+   */
+  removed: string[];
+  kept: number;
+  freedBytes: number;
+  dryRun: boolean;
+}
+/**
+ * Check a receipt's signature and digests, and compute its outcome again from the events.
+ */
+export interface VerifyInput {
+  /**
+   * A run's id, a prefix of it, `last` (the default), or the path of a receipt or its folder.
+   */
+  run?: string | null;
+  /**
+   * Ask instead whether the code that is here now has passed.
+   */
+  fresh?: boolean;
+  /**
+   * The suite that must be fresh, in place of those that the config requires.
+   */
+  suite?: string | null;
+}
+
+/** What every function takes besides its own input. */
+export interface CallOptions {
+  /** The folder to work in. The default is the current one. */
+  cwd?: string;
+  /** Cancels the call. A run that has started still resolves, as interrupted. */
+  signal?: AbortSignal;
+}
+
+/** A wrong call or set-up. A red test is never one: it is a result. */
+export class TruegreenError extends Error {
+  private constructor();
+  readonly code: string;
+  /** The next step. */
+  readonly help: string;
+  readonly location?: Location;
+}
+
+/** Write a commented truegreen.config.yaml. Touches no file that exists. */
+export function init(input?: CallOptions): Promise<InitDocument>;
+
+/** Check the set-up, and give the command that mends each problem. Loads no project code. */
+export function doctor(input?: CallOptions): Promise<DoctorDocument>;
+
+/** See truegreen at work on a small shop, in a temporary folder. Needs no network and no account. */
+export function demo(input?: DemoInput & CallOptions): Promise<DemoDocument>;
+
+/** Run the Playwright suite, say whether its green is real, and sign a receipt. */
+export function run(input?: RunInput & CallOptions): Promise<RunDocument>;
+
+/** List the tests that a run would have, with their ids. Loads the config and the specs, and runs no test. */
+export function plan(input?: PlanInput & CallOptions): Promise<PlanDocument>;
+
+/** Show how far a run is, and which other runs are going. */
+export function status(input?: StatusInput & CallOptions): Promise<StatusDocument>;
+
+/** Show a run's verdict again. Exits as the run did. */
+export function result(input?: ResultInput & CallOptions): Promise<RunDocument>;
+
+/** Stop a run with all that it started. The tests that finished are kept. */
+export function cancel(input?: CancelInput & CallOptions): Promise<StatusDocument>;
+
+/** List the runs, newest first. */
+export function history(input?: HistoryInput & CallOptions): Promise<HistoryDocument>;
+
+/** Remove old runs. One that is going is never removed. */
+export function prune(input?: PruneInput & CallOptions): Promise<PruneDocument>;
+
+/** Check a receipt's signature and digests, and compute its outcome again from the events. */
+export function verify(input?: VerifyInput & CallOptions): Promise<VerifyDocument>;
