@@ -32,12 +32,13 @@ function write(file, text) {
   fs.writeFileSync(path.join(root, file), text);
 }
 
-/** @param {{ operations: Operation[], problem: Schema, config: Schema }} table */
-export async function writeSurface({ operations, problem, config }) {
+/** @param {{ operations: Operation[], problem: Schema, config: Schema, accepted: Schema }} table */
+export async function writeSurface({ operations, problem, config, accepted }) {
   const { $schema, $defs, ...error } = problem;
   const properties = { schema: { const: 'truegreen.error/1' }, error };
   const schemas = {
     config,
+    accepted,
     error: { $schema, title: 'ErrorDocument', type: 'object', properties, required: ['schema', 'error'], $defs },
     ...Object.fromEntries(
       operations.flatMap(({ name, input, output }) => [

@@ -111,6 +111,7 @@ export type Message =
       focused: Place[];
       unfocused: number;
       dropped: Place[];
+      declared: Place[] | null;
       servers: number;
       serversStarted: number;
     }

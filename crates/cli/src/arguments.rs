@@ -13,6 +13,8 @@ const EXIT_CODES: &str = "Exit codes: 0 yes, 1 no, 2 the call or the set-up is w
 pub enum Format {
     Text,
     Json,
+    Sarif,
+    Github,
 }
 
 pub struct Call {
@@ -32,7 +34,12 @@ pub enum Request {
 /// Read before anything else, so that a mistake in the other words is reported in the right format.
 pub fn format_asked_for(words: &[String]) -> Format {
     let (ours, _) = split_args(words, &[OwnFlag { name: "--format".into(), takes_value: true }]);
-    if ours.last().is_some_and(|word| word == "json" || word == "--format=json") { Format::Json } else { Format::Text }
+    match ours.last().map(|word| word.trim_start_matches("--format=")) {
+        Some("json") => Format::Json,
+        Some("sarif") => Format::Sarif,
+        Some("github") => Format::Github,
+        _ => Format::Text,
+    }
 }
 
 pub fn parse(words: &[String]) -> Result<Request> {
@@ -78,7 +85,9 @@ fn program() -> Command {
 
 fn command(entry: &Entry) -> Command {
     let schema = (entry.input_schema)().to_value();
-    let format = Arg::new("format").long("format").value_name("FORMAT").value_parser(["text", "json"]);
+    let more_formats = schema["x-formats"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let formats: Vec<String> = ["text", "json"].into_iter().chain(more_formats).map(str::to_owned).collect();
+    let format = Arg::new("format").long("format").value_name("FORMAT").value_parser(formats);
     Command::new(entry.name)
         .about(schema["description"].as_str().unwrap_or_default().to_owned())
         .args_override_self(true)

@@ -3,6 +3,7 @@
 use std::any::Any;
 
 use truegreen_evidence::Outcome;
+use truegreen_ops::assess::AssessDocument;
 use truegreen_ops::demo::DemoDocument;
 use truegreen_ops::doctor::{DoctorDocument, Readiness};
 use truegreen_ops::plan::{PlanDocument, PlanOutcome};
@@ -23,7 +24,9 @@ pub fn of(document: &dyn Any, is_detached: bool) -> i32 {
         Outcome::Unproven | Outcome::Waiting => NO_ANSWER,
     };
     if let Some(run) = document.downcast_ref::<RunDocument>() {
-        of_outcome(run.outcome)
+        run.runner_exit.filter(|_| run.report_only).unwrap_or(of_outcome(run.outcome))
+    } else if let Some(assessed) = document.downcast_ref::<AssessDocument>() {
+        of_outcome(assessed.outcome)
     } else if let Some(demo) = document.downcast_ref::<DemoDocument>() {
         of_outcome(demo.outcome)
     } else if let Some(verified) = document.downcast_ref::<VerifyDocument>() {

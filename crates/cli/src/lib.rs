@@ -2,6 +2,7 @@
 
 mod arguments;
 mod exit;
+mod formats;
 mod render;
 mod terminal;
 
@@ -9,6 +10,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
+use truegreen_evidence::paths::relative;
 use truegreen_evidence::{Problem, Result, RunId};
 use truegreen_ops::run::{DETACHED_COMMAND, Run, RunInput, hand_over};
 use truegreen_ops::{Caller, Context, Document, Host, Notice, Operation, Output, Stop, invoke, root_of};
@@ -46,7 +48,7 @@ pub fn main(words: &[String], host: Host, stop: Stop) -> i32 {
             Format::Json => {
                 Stream::Out.write(&format!("{}\n", json!({ "schema": "truegreen.error/1", "error": problem })))
             }
-            Format::Text => page(&context, Stream::Err).error(&problem).print(),
+            _ => page(&context, Stream::Err).error(&problem).print(),
         }
         exit::WRONG_CALL
     })
@@ -67,9 +69,17 @@ fn perform(Call { mut operation, mut input }: Call, format: Format, context: &Co
     }
     let shows_one_test = input.get("test").is_some();
     let document = invoke(operation, input, context)?;
-    match format {
-        Format::Json => Stream::Out.write(&(Document::to_json(&*document) + "\n")),
-        Format::Text => page(context, Stream::Out).document(&*document as &dyn Any, shows_one_test).print(),
+    match (format, (&*document as &dyn Any).downcast_ref()) {
+        (Format::Json, _) => Stream::Out.write(&(Document::to_json(&*document) + "\n")),
+        (Format::Sarif, Some(assessed)) => Stream::Out.write(&formats::sarif(assessed)),
+        (Format::Github, Some(assessed)) => {
+            let root = root_of(&context.host.cwd);
+            let repository =
+                root.ancestors().find(|folder| folder.join(".git").exists()).filter(|folder| **folder != root);
+            let prefix = repository.map(|repository| relative(&root, repository) + "/").unwrap_or_default();
+            Stream::Out.write(&formats::github(assessed, &prefix));
+        }
+        _ => page(context, Stream::Out).document(&*document as &dyn Any, shows_one_test).print(),
     }
     Ok(exit::of(&*document as &dyn Any, is_detached))
 }

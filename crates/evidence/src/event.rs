@@ -42,6 +42,7 @@ pub enum Witness {
 #[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 pub enum Fact {
     RunStarted(Box<RunStart>),
+    Policy(RunPolicy),
     /// What the executor was asked to run.
     Selection(Selection),
     TestPlanned(PlannedTest),
@@ -98,6 +99,19 @@ pub struct RunStart {
     pub tools: BTreeMap<String, String>,
     /// The browser that the user put in place of the configured one.
     pub browser_path: Option<String>,
+}
+
+/// How the run's reasons got their levels.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RunPolicy {
+    pub strict: bool,
+    /// The caller exited with the framework's code, whatever the outcome.
+    pub report_only: bool,
+    /// The revision that the tests were compared with.
+    pub since: Option<String>,
+    /// The digests of the config and of the accepted reasons, by path.
+    pub files: BTreeMap<String, Digest>,
 }
 
 /// Which suite a run belongs to. Freshness and history keep suites apart.
@@ -160,6 +174,23 @@ pub struct Attempt {
     pub assertions: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<Failure>,
+    /// Its assertions by position, as the worker saw them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<CheckedPlace>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CheckedPlace {
+    pub location: Location,
+    /// None where the assertion was never given one.
+    pub matcher: Option<String>,
+    pub passed: u64,
+    pub failed: u64,
+    /// It had not ended when the test did.
+    pub pending: u64,
+    /// It ran inside another assertion, which decides what a failure of it means.
+    pub nested: bool,
 }
 
 /// Why a run was stopped early.
@@ -195,6 +226,8 @@ pub struct RunEnd {
     /// Files that the tests loaded and that the source digest leaves out.
     pub inputs: BTreeMap<String, Digest>,
     pub app_server: AppServer,
+    /// The exit code of the framework itself.
+    pub runner_exit: Option<i32>,
     /// What could not be watched in this run.
     pub not_observed: Vec<String>,
 }

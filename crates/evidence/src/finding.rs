@@ -77,6 +77,9 @@ pub struct Reason {
     pub message: String,
     /// The mend.
     pub help: String,
+    /// A person accepted it, which is why its level is `off`.
+    #[serde(default)]
+    pub accepted: bool,
 }
 
 impl Reason {
@@ -89,6 +92,7 @@ impl Reason {
             location: None,
             message: message.into(),
             help: help.into(),
+            accepted: false,
         }
     }
 

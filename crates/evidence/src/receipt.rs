@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::{
-    AppServer, Counts, Digest, Level, Outcome, Problem, PublicKey, Purpose, RunId, SigningKey, SuiteRef, Tally,
+    AppServer, Counts, Digest, Level, Outcome, Problem, PublicKey, Purpose, RunId, RunPolicy, SigningKey, SuiteRef,
+    Tally,
 };
 
 pub const RECEIPT_FILE: &str = "receipt.json";
@@ -28,6 +29,9 @@ pub struct Predicate {
     pub counts: Counts,
     /// How many reasons there were, by level and code.
     pub reasons: BTreeMap<Level, BTreeMap<String, usize>>,
+    /// How many of those that are off were accepted. The config turned off the rest.
+    pub accepted: usize,
+    pub policy: RunPolicy,
     pub started_at: String,
     pub duration_ms: u64,
     pub commit: Option<String>,
@@ -63,6 +67,7 @@ impl Predicate {
     pub fn of(run: &RunId, tally: &Tally, events: Digest, evidence: Vec<EvidenceFile>) -> Option<Self> {
         let (start, end, verdict) = (tally.start.clone()?, tally.end.clone()?, tally.verdict());
         let mut reasons: BTreeMap<Level, BTreeMap<String, usize>> = BTreeMap::new();
+        let accepted = verdict.reasons.iter().filter(|reason| reason.accepted).count();
         for reason in verdict.reasons {
             *reasons.entry(reason.level).or_default().entry(reason.code).or_default() += 1;
         }
@@ -73,6 +78,8 @@ impl Predicate {
             interrupted: tally.is_interrupted(),
             counts: verdict.counts,
             reasons,
+            accepted,
+            policy: tally.policy.clone(),
             started_at: start.started_at,
             duration_ms: tally.last_at_ms,
             commit: start.commit,

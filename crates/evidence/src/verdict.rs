@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::{count, some_of};
 use crate::{
-    Attempt, AttemptStatus, Event, Fact, Failure, Interruption, Level, PlannedTest, Reason, RunEnd, RunStart,
-    Selection, TestId,
+    Attempt, AttemptStatus, Event, Fact, Failure, Interruption, Level, PlannedTest, Reason, RunEnd, RunPolicy,
+    RunStart, Selection, TestId,
 };
 
 /// A run's answer. `waiting` means that it is still going.
@@ -117,6 +117,7 @@ impl TestState {
 #[derive(Default)]
 pub struct Tally {
     pub start: Option<RunStart>,
+    pub policy: RunPolicy,
     pub selection: Selection,
     pub end: Option<RunEnd>,
     /// When the plan was whole, the last attempt ended, and the last event came.
@@ -170,6 +171,7 @@ impl Tally {
         self.last_at_ms = event.at_ms;
         match event.fact {
             Fact::RunStarted(start) => self.start = Some(*start),
+            Fact::Policy(policy) => self.policy = policy,
             Fact::Selection(selection) => self.selection = selection,
             Fact::TestPlanned(plan) => {
                 self.positions.insert(plan.id.clone(), self.tests.len());

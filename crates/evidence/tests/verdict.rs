@@ -22,7 +22,16 @@ fn attempt(test: usize, attempt: u32, status: AttemptStatus, class: FailureClass
         (status == Failed).then(|| Failure { test: Some(test.clone()), class, message: "red".into(), location: None });
     [
         Fact::AttemptStarted { test: test.clone(), attempt },
-        Fact::AttemptEnded(Attempt { test, attempt, status, retriable, duration_ms: 1, assertions: 1, failure }),
+        Fact::AttemptEnded(Attempt {
+            test,
+            attempt,
+            status,
+            retriable,
+            duration_ms: 1,
+            assertions: 1,
+            failure,
+            checks: vec![],
+        }),
     ]
 }
 
@@ -63,6 +72,7 @@ fn facts(tests: &[Vec<AttemptStatus>], class: FailureClass) -> Vec<Fact> {
         stands_for_end: true,
         inputs: BTreeMap::new(),
         app_server: AppServer::None,
+        runner_exit: Some(0),
         not_observed: vec![],
     })));
     facts

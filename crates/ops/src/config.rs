@@ -6,6 +6,7 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
+use truegreen_assess::{Levels, Override, RULES, rule};
 use truegreen_evidence::{Location, Problem, PublicKey, Result, text};
 use truegreen_source::Scope;
 
@@ -27,6 +28,12 @@ pub struct Config {
     pub fresh: FreshConfig,
     #[serde(deserialize_with = "or_empty")]
     pub source: SourceConfig,
+    /// Other levels for reasons, by code.
+    #[serde(deserialize_with = "or_empty")]
+    pub levels: Levels,
+    /// Other levels for some paths. The last that matches wins.
+    #[serde(deserialize_with = "or_empty")]
+    pub overrides: Vec<Override>,
     /// Public keys in PEM form, by name. `verify` calls a receipt that one of them signed trusted.
     #[serde(deserialize_with = "or_empty")]
     pub signers: BTreeMap<String, String>,
@@ -89,7 +96,7 @@ impl Config {
         }
     }
 
-    fn parse(text: &str) -> Result<Self> {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
         #[derive(Deserialize)]
         struct Versioned {
             version: u32,
@@ -108,7 +115,14 @@ impl Config {
             let wrong = |problem: Problem| Problem { code: "bad-config".into(), ..problem }.at(place_of(text, name));
             config.suite(name).map_err(wrong)?;
         }
-        config.try_scope().map_err(|(pattern, why)| {
+        let mut codes = config.levels.keys().chain(config.overrides.iter().flat_map(|entry| entry.levels.keys()));
+        if let Some(code) = codes.find(|code| rule(code).is_none()) {
+            let help = suggestion(code, RULES.iter().map(|rule| rule.code)).unwrap_or_default();
+            let message = format!("`{code}` is no reason whose level can be set.");
+            return Err(Problem::new("bad-config", message, help).at(place_of(text, code)));
+        }
+        let paths: Vec<String> = config.overrides.iter().flat_map(|entry| entry.paths.clone()).collect();
+        truegreen_source::globs(&paths).and_then(|_| config.try_scope()).map_err(|(pattern, why)| {
             let message = format!("The pattern {pattern:?} is wrong: {why}.");
             Problem::new("bad-config", message, "Write a glob such as `src/**/*.ts`.").at(place_of(text, &pattern))
         })?;
@@ -151,8 +165,8 @@ pub(crate) fn suggestion<'a>(wrong: &str, valid: impl Iterator<Item = &'a str> +
     let nearest = valid.clone().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
     let all: Vec<&str> = valid.collect();
     Some(match all.len() {
-        1 => format!("Did you mean `{nearest}`?"),
-        _ => format!("Did you mean `{nearest}`? The choices are: {}.", all.join(", ")),
+        2..10 => format!("Did you mean `{nearest}`? The choices are: {}.", all.join(", ")),
+        _ => format!("Did you mean `{nearest}`?"),
     })
 }
 

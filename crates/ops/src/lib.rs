@@ -1,5 +1,6 @@
 //! The table of operations. The command line and the JS API both come in through [`invoke`].
 
+pub mod assess;
 pub mod config;
 mod context;
 pub mod demo;
@@ -19,6 +20,7 @@ pub mod verify;
 pub use context::{Caller, Context, Host, Notice, Progress};
 pub use project::root_of;
 pub use table::{Document, Effect, Entry, Operation, TABLE, describe, invoke};
+pub use truegreen_assess::RULES;
 pub use truegreen_runner::Stop;
 pub use truegreen_runner::playwright::{Output, OwnFlag, split_args};
 pub use truegreen_store::{RunStatus, RunSummary};

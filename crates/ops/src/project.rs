@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use truegreen_evidence::{Problem, Result};
+use truegreen_assess::{ACCEPTED_FILE, Accepted, Policy};
+use truegreen_evidence::{IoContext, Problem, Result, text};
 use truegreen_store::Store;
 
 use crate::Context;
@@ -32,6 +33,16 @@ impl Project {
         }
         let root = root_of(cwd);
         Ok(Self { config: Config::load(&root)?, store: Store::of_project(&root), root })
+    }
+
+    pub fn accepted(&self) -> Result<Accepted> {
+        let path = self.root.join(ACCEPTED_FILE);
+        let bytes = if path.exists() { Some(std::fs::read(&path).could_not("read", &path)?) } else { None };
+        Accepted::parse(bytes.as_deref().map(text::decode).as_deref())
+    }
+
+    pub fn policy(&self, strict: bool) -> Result<Policy> {
+        Ok(Policy::new(&self.config.levels, &self.config.overrides, &self.accepted()?, strict))
     }
 }
 

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use truegreen_evidence::{Problem, Result};
 
 use crate::config::Config;
-use crate::{Context, demo, doctor, history, init, plan, result, run, status, verify};
+use crate::{Context, assess, demo, doctor, history, init, plan, result, run, status, verify};
 
 /// The most that an operation does to the world.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -84,6 +84,8 @@ pub const TABLE: &[Entry] = &[
     entry::<history::History>(),
     entry::<history::Prune>(),
     entry::<verify::Verify>(),
+    entry::<assess::Assess>(),
+    entry::<assess::accept::Accept>(),
 ];
 
 pub fn invoke(operation: &str, input: Value, context: &Context) -> Result<Box<dyn Document>> {
@@ -99,6 +101,8 @@ pub fn describe() -> Value {
     json!({
         "operations": TABLE.iter().map(describe).collect::<Vec<_>>(),
         "problem": output_schema::<Problem>(),
+        "rules": truegreen_assess::RULES,
+        "accepted": schemars::schema_for!(truegreen_assess::Accepted),
         "config": schemars::schema_for!(Config),
     })
 }

@@ -14,6 +14,10 @@ pub struct ObservedPlan {
     pub unfocused: usize,
     /// The tests that a reporter took out of the plan.
     pub dropped: Vec<Location>,
+    /// Where tests were declared, whether or not they are in the plan. None where that could not be watched.
+    pub declared: Option<Vec<Location>>,
+    /// Specs that the user named, and that no loaded file answers to.
+    pub missing_files: Vec<String>,
     /// A reporter of the user's redraws the terminal, so lines of ours would garble it.
     pub redraws_terminal: bool,
 }

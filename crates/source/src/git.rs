@@ -1,20 +1,83 @@
-//! The little that we ask of git. Each answer is empty where there is no git or no repository.
+//! The little that we ask of git.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-fn git(root: &Path, args: &[&str]) -> Option<String> {
+use rayon::prelude::*;
+use truegreen_evidence::{Problem, Result};
+
+use crate::Overlay;
+
+/// None where there is no git, no repository, or no answer.
+fn git_bytes(root: &Path, args: &[&str]) -> Option<Vec<u8>> {
     root.ancestors().find(|folder| folder.join(".git").exists())?;
     let output = Command::new("git").args(args).current_dir(root).stdin(Stdio::null()).output().ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+    output.status.success().then_some(output.stdout)
+}
+
+fn git(root: &Path, args: &[&str]) -> Option<String> {
+    git_bytes(root, args).map(|bytes| String::from_utf8_lossy(&bytes).trim_end_matches('\n').to_owned())
+}
+
+fn paths(root: &Path, args: &[&str]) -> Option<Vec<String>> {
+    git(root, args).map(|listing| listing.split_terminator('\0').map(str::to_owned).collect())
 }
 
 pub fn commit(root: &Path) -> Option<String> {
-    git(root, &["rev-parse", "--verify", "--quiet", "HEAD"]).map(|text| text.trim().to_owned())
+    git(root, &["rev-parse", "--verify", "--quiet", "HEAD"])
 }
 
 /// Files that are in the repository although an ignore rule matches them.
 pub(crate) fn tracked_but_ignored(root: &Path) -> Vec<String> {
-    let listing = git(root, &["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]).unwrap_or_default();
-    listing.split_terminator('\0').map(str::to_owned).collect()
+    paths(root, &["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]).unwrap_or_default()
+}
+
+/// The commit where the present work left `reference`, so that what others added there since is not taken for lost.
+pub fn base(root: &Path, reference: &str) -> Result<String> {
+    let unknown = |message: String, help: String| Problem::new("unknown-revision", message, help);
+    let Some(is_shallow) = git(root, &["rev-parse", "--is-shallow-repository"]).map(|answer| answer == "true") else {
+        return Err(unknown(
+            "--since needs git and a git repository.".into(),
+            "Run it in a clone of the project.".into(),
+        ));
+    };
+    let deepen =
+        "This clone is shallow. Run `git fetch --unshallow`; on GitHub Actions, check out with `fetch-depth: 0`.";
+    let revision = format!("{reference}^{{commit}}");
+    let Some(named) = git(root, &["rev-parse", "--verify", "--quiet", "--end-of-options", &revision]) else {
+        let branch = reference.strip_prefix("origin/").unwrap_or(reference);
+        let fetch = format!("Check the name, or run `git fetch origin {branch}` and use `origin/{branch}`.");
+        let help = if is_shallow { format!("{deepen} {fetch}") } else { fetch };
+        return Err(unknown(format!("This clone has no revision {reference:?}."), help));
+    };
+    match git(root, &["merge-base", &named, "HEAD"]) {
+        Some(base) => Ok(base),
+        None if is_shallow => {
+            Err(unknown(format!("This clone lacks the history between {reference:?} and HEAD."), deepen.into()))
+        }
+        None => Ok(named),
+    }
+}
+
+/// The files that differ between `commit` and the working tree, as they were then. Only the `wanted` are read.
+pub fn earlier_files(root: &Path, commit: &str, wanted: impl Fn(&str) -> bool + Sync) -> Result<Overlay> {
+    let changed = paths(root, &["diff", "-z", "--name-only", "--no-renames", "--relative", commit, "--"])
+        .zip(paths(root, &["ls-files", "-z", "--others", "--exclude-standard"]))
+        .zip(paths(root, &["ls-tree", "-z", "-r", "--name-only", commit]));
+    let failed = |what: &str| {
+        Problem::new(
+            "unknown-revision",
+            format!("git could not read {what} at {commit}."),
+            "Run `git fetch`, then try again.",
+        )
+    };
+    let ((changed, untracked), existed) = changed.ok_or_else(|| failed("the files"))?;
+    let existed: std::collections::HashSet<String> = existed.into_iter().collect();
+    let read = |file: String| match existed.contains(&file) {
+        true => git_bytes(root, &["cat-file", "blob", &format!("{commit}:./{file}")])
+            .ok_or_else(|| failed(&file))
+            .map(|bytes| (file, Some(bytes))),
+        false => Ok((file, None)),
+    };
+    changed.into_par_iter().chain(untracked).filter(|file| wanted(file)).map(read).collect()
 }

@@ -1,7 +1,10 @@
-//! The project's files: which of them are source, and their digest.
+//! The project's files: which of them are source, their digest, their syntax, and where their imports lead.
 
-mod git;
+pub mod git;
+mod syntax;
 mod tree;
+mod workspace;
 
-pub use git::commit;
-pub use tree::{HashCache, Scope, Tree, is_code, is_snapshot, is_spec};
+pub use syntax::{Export, Kind, Module, Node, Unreadable, is_script};
+pub use tree::{HashCache, Scope, Tree, files_in, globs, is_code, is_snapshot, is_spec};
+pub use workspace::{Import, Overlay, Workspace};

@@ -87,7 +87,7 @@ impl Scope {
 }
 
 /// Patterns are from the root, and one that names a folder takes all that is in it.
-fn globs(patterns: &[String]) -> std::result::Result<GlobSet, (String, String)> {
+pub fn globs(patterns: &[String]) -> std::result::Result<GlobSet, (String, String)> {
     let mut set = GlobSetBuilder::new();
     for pattern in patterns {
         let forward = pattern.replace('\\', "/");
@@ -128,7 +128,7 @@ pub struct Tree {
 impl Tree {
     /// Also returns the cache for next time.
     pub fn read(root: &Path, scope: &Scope, cache: &HashCache) -> Result<(Self, HashCache)> {
-        let (walked, tracked) = rayon::join(|| walk(root), || git::tracked_but_ignored(root));
+        let (walked, tracked) = rayon::join(|| files_in(root, root), || git::tracked_but_ignored(root));
         let now = SystemTime::now();
         let hashed: Vec<_> = (walked?.into_par_iter().chain(tracked))
             .filter(|path| scope.covers(path))
@@ -154,13 +154,14 @@ impl Tree {
     }
 }
 
-fn walk(root: &Path) -> Result<Vec<String>> {
+/// The files in `folder` that are not ignored, as paths from `root`. Links to folders are not followed.
+pub fn files_in(folder: &Path, root: &Path) -> Result<Vec<String>> {
     let in_repository = root.ancestors().any(|folder| folder.join(".git").exists());
-    let walker = ignore::WalkBuilder::new(root)
+    let walker = ignore::WalkBuilder::new(folder)
         .hidden(false)
         .ignore(false)
         .require_git(in_repository)
-        .parents(in_repository)
+        .parents(in_repository || folder != root)
         .filter_entry(|entry| entry.depth() == 0 || !NEVER_SOURCE.iter().any(|name| entry.file_name() == *name))
         .build();
     // A folder that we may not list is one that the tests may not read either.
@@ -170,7 +171,7 @@ fn walk(root: &Path) -> Result<Vec<String>> {
     if paths.len() > MOST_FILES {
         return Err(Problem::new(
             "too-many-files",
-            format!("{} holds more than the limit of {MOST_FILES} files that are not ignored.", root.display()),
+            format!("{} holds more than the limit of {MOST_FILES} files that are not ignored.", folder.display()),
             "Run in the project's own folder, or add what is not source to .gitignore.",
         ));
     }

@@ -47,17 +47,19 @@ interface SuitePrototype {
 
 /** Keeps count of the tests that were declared, and of those that a reporter took out of the plan. */
 export class Declarations {
-  private readonly declared = new Set<string>();
+  private readonly declared = new Map<string, Place>();
+  private isWatched = false;
   readonly dropped: Place[] = [];
 
   constructor() {
     const module = library<{ Suite: Function; test: { Suite: Function } }>('common/test.js', 'common/index.js');
     const prototype = (module?.Suite ?? module?.test?.Suite)?.prototype as SuitePrototype | undefined;
     if (!prototype?._addTest) return;
+    this.isWatched = true;
     const { declared, dropped } = this;
     const { _addTest, _detach } = prototype;
     prototype._addTest = function (test) {
-      declared.add(declarationOf(test));
+      declared.set(declarationOf(test), test.location);
       _addTest.call(this, test);
     };
     if (!_detach) return;
@@ -69,10 +71,16 @@ export class Declarations {
     };
   }
 
+  /** Each place that declared a test, once. Null where this version gives no way to know. */
+  places(): Place[] | null {
+    const unique = new Map([...this.declared.values()].map((place) => [`${place.file}:${place.line}:${place.column}`, place]));
+    return this.isWatched ? [...unique.values()] : null;
+  }
+
   /** How many of the declared tests are not among these. */
   missingFrom(tests: TestCase[]): number {
     const planned = new Set(tests.map(declarationOf));
-    return [...this.declared].filter((declaration) => !planned.has(declaration)).length;
+    return [...this.declared.keys()].filter((declaration) => !planned.has(declaration)).length;
   }
 }
 

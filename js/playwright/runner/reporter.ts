@@ -78,6 +78,7 @@ export default class Reporter {
       focused,
       unfocused: focused.length > 0 ? this.declarations.missingFrom(root.allTests()) : 0,
       dropped: this.declarations.dropped,
+      declared: this.declarations.places(),
       servers: servers.length,
       serversStarted: servers.filter(({ command }) => command && runner.commands.some((line) => line.includes(command)))
         .length,

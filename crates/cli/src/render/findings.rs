@@ -88,10 +88,14 @@ impl Page {
                 if let Some(location) =
                     reason.location.as_ref().filter(|at| reason.test.is_some() || (at.line, at.column) != (1, 1))
                 {
-                    self.line(format!(
-                        "      {}  {}",
+                    let parts = [
                         self.place(location),
-                        whose(reason.test.as_ref(), cause.len(), titles)
+                        whose(reason.test.as_ref(), cause.len(), titles),
+                        self.paint(DIM, &format!("id {}", &reason.id[..8])),
+                    ];
+                    self.line(format!(
+                        "      {}",
+                        parts.iter().filter(|part| !part.is_empty()).cloned().collect::<Vec<_>>().join("  ")
                     ));
                     self.source_line(location);
                 }

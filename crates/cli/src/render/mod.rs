@@ -1,5 +1,6 @@
 //! Documents as text for a terminal.
 
+mod assess;
 mod findings;
 mod records;
 mod run;
@@ -48,6 +49,8 @@ impl Page {
         self.if_it_is(document, Self::history);
         self.if_it_is(document, Self::pruned);
         self.if_it_is(document, Self::verified);
+        self.if_it_is(document, Self::assessed);
+        self.if_it_is(document, Self::accepted);
         self.if_it_is(document, Self::doctor);
         self.if_it_is(document, Self::initialised);
         self.if_it_is(document, Self::demo);

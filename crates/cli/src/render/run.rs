@@ -2,7 +2,7 @@
 
 use anstyle::Style;
 use truegreen_evidence::text::{count, shorten};
-use truegreen_evidence::{AppServer, Counts, Outcome};
+use truegreen_evidence::{AppServer, Counts, Level, Outcome};
 use truegreen_ops::plan::PlanDocument;
 use truegreen_ops::run::RunDocument;
 use truegreen_ops::status::StatusDocument;
@@ -50,6 +50,16 @@ impl Page {
         if run.app_server == AppServer::Reused {
             remarks.push("server   was already running, so it may be serving other code".to_owned());
         }
+        let (accepted, off): (Vec<_>, Vec<_>) =
+            run.reasons.iter().filter(|reason| reason.level == Level::Off).partition(|reason| reason.accepted);
+        if !accepted.is_empty() || !off.is_empty() {
+            remarks.push(format!("reasons  {} accepted, {} turned off", accepted.len(), off.len()));
+        }
+        remarks.extend(
+            run.runner_exit
+                .filter(|_| run.report_only)
+                .map(|code| format!("exit     {code}, as Playwright's, because of --report-only")),
+        );
         if !run.not_observed.is_empty() {
             remarks.push(format!("unseen   {}", run.not_observed.join(", ")));
         }

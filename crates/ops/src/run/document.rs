@@ -36,6 +36,10 @@ pub struct RunDocument {
     pub app_server: AppServer,
     /// The browser that `--browser-path` put in place of the configured one.
     pub browser_path: Option<String>,
+    /// The exit code of Playwright itself. Null when it did not come to its own end.
+    pub runner_exit: Option<i32>,
+    /// Whether the command exits with that code.
+    pub report_only: bool,
     /// What could not be watched in this run.
     pub not_observed: Vec<String>,
     /// What the tests printed, when `result` is asked for it.
@@ -89,6 +93,8 @@ impl RunDocument {
             app_server: tally.end.as_ref().map(|end| end.app_server).unwrap_or_default(),
             browser_path: tally.start.as_ref().and_then(|start| start.browser_path.clone()),
             not_observed: tally.end.as_ref().map(|end| end.not_observed.clone()).unwrap_or_default(),
+            runner_exit: tally.end.as_ref().and_then(|end| end.runner_exit),
+            report_only: tally.policy.report_only,
             logs: None,
         }
     }

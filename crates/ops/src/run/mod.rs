@@ -10,19 +10,23 @@ use std::time::{Duration, Instant, SystemTime};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use truegreen_assess::{ACCEPTED_FILE, Judge};
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::{
-    AppServer, Fact, Failure, FailureClass, Interruption, LOG_VERSION, Problem, Purpose, Redactor, Result, RunEnd,
-    RunStart, Witness,
+    AppServer, Digest, Fact, Failure, FailureClass, Interruption, LOG_VERSION, Problem, Purpose, Redactor, Result,
+    RunEnd, RunPolicy, RunStart, Witness,
 };
 use truegreen_runner::playwright::{Args, Launch, Playwright, browsers};
 use truegreen_runner::{AppUrl, Journal, Waited, supervise};
+use truegreen_source::{Overlay, Workspace};
 use truegreen_store::{Claim, NewRun, keys};
 
 pub use self::detach::DETACHED_COMMAND;
 pub use self::document::{Phases, RunDocument};
-use self::session::Session;
+use self::session::{Judging, Session};
 use self::source_watch::SourceWatch;
+use crate::assess::since::weakenings;
+use crate::config::CONFIG_FILE;
 use crate::project::Project;
 use crate::suite::Suite;
 use crate::table::duration;
@@ -49,6 +53,13 @@ pub struct RunInput {
     /// Use this Chromium in place of the configured one. The receipt says so.
     #[schemars(extend("x-value" = "PATH"))]
     pub browser_path: Option<String>,
+    /// Make warnings block.
+    pub strict: bool,
+    /// Also ask whether the tests were weakened since this git revision.
+    #[schemars(extend("x-value" = "REF"))]
+    pub since: Option<String>,
+    /// Exit as Playwright does. The verdict and the receipt still tell the truth.
+    pub report_only: bool,
     /// Return once the run has started, and let it go on in the background.
     pub detach: bool,
 }
@@ -100,6 +111,7 @@ impl Operation for Run {
                 "Use them on the command line, without `--format json`.",
             ));
         }
+        let policy = project.policy(input.strict)?;
         if input.detach {
             return detach::start(context, &project, RunInput { detach: false, ..input });
         }
@@ -110,9 +122,22 @@ impl Operation for Run {
         redactor.learn_environment(launch.variables.iter().map(|(name, value)| (name.as_str(), value.as_str())));
         let start = start_record(context, &project, &suite, &launch, &watch, started.1, &mut redactor);
 
+        let workspace = Workspace::new(&project.root, Overlay::new());
+        let weakened =
+            input.since.as_deref().map(|reference| weakenings(&project, &workspace, reference, &policy)).transpose()?;
+        let digest_of = |file: &str| Some((file.to_owned(), Digest::of_file(&project.root.join(file)).ok()?));
+        let files = [CONFIG_FILE, ACCEPTED_FILE].into_iter().filter_map(digest_of).collect();
+        let stated = RunPolicy { strict: input.strict, report_only: input.report_only, since: input.since, files };
+        let judging = Judging { judge: Judge::new(&workspace, launch.selection.snapshots_waived), policy, watch };
+
         let run = NewRun::create(&project.store, started.0)?;
-        let mut session = Session::new(context, &project, run, watch, started.0, deadline);
+        let mut session = Session::new(context, &project, run, judging, started.0, deadline);
         let finished = session.record(Witness::Supervisor, Fact::RunStarted(Box::new(start))).and_then(|()| {
+            session.record(Witness::Supervisor, Fact::Policy(stated))?;
+            weakened
+                .into_iter()
+                .flatten()
+                .try_for_each(|reason| session.record(Witness::Source, Fact::Reason(reason)))?;
             let _output = claim_output(&mut session, &suite, &mut launch)?;
             execute(&mut session, launch, app, redactor)?;
             session.run.seal(&key)
@@ -153,7 +178,7 @@ fn start_record(
         suite: suite.reference.clone(),
         folder: relative(&suite.folder, &project.root),
         args: launch.args.words().iter().map(|word| redactor.redact(word)).collect(),
-        commit: truegreen_source::commit(&project.root),
+        commit: truegreen_source::git::commit(&project.root),
         source: watch.digest().clone(),
         tools: BTreeMap::from(tools.map(|(name, version)| (name.to_owned(), version))),
         browser_path: launch.browser_path.as_ref().map(|path| path.to_string_lossy().into_owned()),
@@ -199,7 +224,7 @@ fn execute(session: &mut Session, launch: Launch, app: Option<AppUrl>, mut redac
         }
         None => Waited::Up,
     };
-    let (mut app_server, mut not_observed) = (AppServer::None, Vec::new());
+    let (mut app_server, mut not_observed, mut runner_exit) = (AppServer::None, Vec::new(), None);
     let interruption: Option<Interruption> = match waited {
         Waited::Interrupted(why) => Some(why),
         Waited::NeverUp(why) => {
@@ -212,6 +237,7 @@ fn execute(session: &mut Session, launch: Launch, app: Option<AppUrl>, mut redac
         Waited::Up => {
             let mut playwright = Playwright::new(launch, redactor);
             let interruption = supervise(&mut playwright, session, stop)?;
+            runner_exit = playwright.exit_code;
             (app_server, not_observed) = (playwright.app_server, playwright.not_observed.into_iter().collect());
             interruption
         }
@@ -219,8 +245,9 @@ fn execute(session: &mut Session, launch: Launch, app: Option<AppUrl>, mut redac
     if app.is_some() && app_server == AppServer::None {
         app_server = AppServer::External;
     }
+    not_observed.extend(session.unread_source());
     let after = session.conclude()?;
     let (source, stands_for_end, inputs) = (after.digest, after.changed_no_code, after.inputs);
-    let end = RunEnd { interruption, source, stands_for_end, inputs, app_server, not_observed };
+    let end = RunEnd { interruption, source, stands_for_end, inputs, app_server, runner_exit, not_observed };
     session.record(Witness::Supervisor, Fact::RunEnded(Box::new(end)))
 }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use truegreen_assess::{ACCEPTED_FILE, Judge, Policy};
 use truegreen_evidence::{Fact, Interruption, Reason, Result, TestId, Witness};
 use truegreen_runner::{Journal, ObservedAttempt, ObservedPlan, refuse};
 use truegreen_store::{Claim, NewRun, TestOutput};
@@ -13,12 +14,20 @@ use crate::{Context, Notice, Progress};
 const FIRST_PROGRESS: Duration = Duration::from_secs(10);
 const BETWEEN_PROGRESS: Duration = Duration::from_secs(30);
 
+/// What gives a run its reasons.
+pub struct Judging<'a> {
+    pub judge: Judge<'a>,
+    pub watch: SourceWatch<'a>,
+    pub policy: Policy,
+}
+
 pub struct Session<'a> {
     pub context: &'a Context,
     pub project: &'a Project,
     pub run: NewRun,
     pub deadline: Option<Instant>,
-    watch: SourceWatch<'a>,
+    judging: Judging<'a>,
+    relies_on_accepted: bool,
     started: Instant,
     next_progress: Duration,
     reporter_redraws: bool,
@@ -32,7 +41,7 @@ impl<'a> Session<'a> {
         context: &'a Context,
         project: &'a Project,
         run: NewRun,
-        watch: SourceWatch<'a>,
+        judging: Judging<'a>,
         started: Instant,
         deadline: Option<Duration>,
     ) -> Self {
@@ -41,7 +50,8 @@ impl<'a> Session<'a> {
             project,
             run,
             deadline: deadline.map(|deadline| started + deadline),
-            watch,
+            judging,
+            relies_on_accepted: false,
             started,
             next_progress: FIRST_PROGRESS,
             reporter_redraws: false,
@@ -59,13 +69,25 @@ impl<'a> Session<'a> {
 
     /// Records the reasons that need the whole run.
     pub fn conclude(&mut self) -> Result<SourceAfter> {
-        let (after, reasons) = self.watch.finish()?;
-        reasons.into_iter().try_for_each(|reason| self.doubt(Witness::Supervisor, reason))?;
+        let (mut after, reasons) = self.judging.watch.finish()?;
+        self.doubt(Witness::Supervisor, reasons)?;
+        // The file is no part of the source, yet taking an acceptance back must make this run stale.
+        let accepted = self.run.tally().policy.files.get_key_value(ACCEPTED_FILE).filter(|_| self.relies_on_accepted);
+        after.inputs.extend(accepted.map(|(file, digest)| (file.clone(), digest.clone())));
         Ok(after)
     }
 
-    fn doubt(&mut self, witness: Witness, reason: Reason) -> Result<()> {
-        self.record(witness, Fact::Reason(reason))
+    pub fn unread_source(&self) -> impl Iterator<Item = String> {
+        self.judging.judge.unread.iter().map(|file| format!("the source of {file}"))
+    }
+
+    fn doubt(&mut self, witness: Witness, reasons: Vec<Reason>) -> Result<()> {
+        for reason in reasons {
+            let reason = self.judging.policy.apply(reason);
+            self.relies_on_accepted |= reason.accepted;
+            self.record(witness, Fact::Reason(reason))?;
+        }
+        Ok(())
     }
 }
 
@@ -74,7 +96,7 @@ impl Journal for Session<'_> {
         if let Fact::AttemptStarted { test, .. } = &fact
             && let Some(test) = self.run.tally().planned(test)
         {
-            self.watch.look_at(&test.file);
+            self.judging.watch.look_at(&test.file);
         }
         match self.run.record(witness, fact)? {
             Some(why) if self.run.tally().end.is_none() && self.run.tally().start.is_some() => refuse(self, &why),
@@ -121,16 +143,18 @@ impl Journal for Session<'_> {
 
     fn planned(&mut self, plan: &ObservedPlan) -> Result<()> {
         self.reporter_redraws = plan.redraws_terminal;
-        self.watch.planned(plan);
-        Ok(())
+        self.judging.watch.planned(plan);
+        self.doubt(Witness::Runner, self.judging.judge.plan(plan))
     }
 
     fn loaded(&mut self, files: Vec<String>) {
-        self.watch.loaded(files);
+        self.judging.watch.loaded(files);
     }
 
     fn observed(&mut self, attempt: ObservedAttempt) -> Result<()> {
-        self.watch.compared(&attempt.snapshots);
-        Ok(())
+        self.judging.watch.compared(&attempt.snapshots);
+        let reasons =
+            self.run.tally().planned(&attempt.test).map(|planned| self.judging.judge.attempt(&attempt, planned));
+        self.doubt(Witness::Worker, reasons.unwrap_or_default())
     }
 }

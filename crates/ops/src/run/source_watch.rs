@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use truegreen_assess::{FILES_CHANGED, SNAPSHOTS_UPDATED, SNAPSHOTS_WRITTEN};
 use truegreen_evidence::paths::is_within;
 use truegreen_evidence::text::{count, some_of};
 use truegreen_evidence::{Digest, Level, Location, Reason, Result};
@@ -153,26 +154,25 @@ impl<'a> SourceWatch<'a> {
         if self.updates_snapshots {
             snapshots.extend(critical.extract_if(.., |path| self.written_snapshots.contains(path)));
         }
-        let about = |code, level, files: &BTreeSet<String>, what: &str, help: &str| {
+        let about = |files: &BTreeSet<String>, what: &str, reason: &dyn Fn(String) -> Reason| {
             let names: Vec<&String> = files.iter().collect();
             let message = format!("{} {what}: {}.", count(names.len(), "file"), some_of(&names));
-            names.first().map(|first| Reason::new(code, level, message, help).at(Location::start_of(first), ""))
+            names
+                .first()
+                .map(|first| reason(message).at(Location::start_of(first), &files.iter().cloned().collect::<String>()))
         };
-        let snapshots = if self.updates_snapshots {
-            let help = "Review them, then run without `-u` for a receipt that counts as fresh.";
-            about("snapshots-updated", Level::Warn, &snapshots, "of snapshots written on request", help)
-        } else {
-            let help = "A snapshot that the run wrote checks nothing. Review the files, take `updateSnapshots` out of the config, and run again.";
-            about("snapshots-written", Level::Block, &snapshots, "of snapshots written during the run", help)
-        };
-        let help_for_others = if changed_no_code {
-            "If runs write them, add them to .gitignore or to `source.exclude` in truegreen.config.yaml."
-        } else {
-            "Code is among them, so run again for a fresh receipt. If runs write them, add them to .gitignore or to `source.exclude`."
-        };
+        let rule = if self.updates_snapshots { &SNAPSHOTS_UPDATED } else { &SNAPSHOTS_WRITTEN };
+        let snapshots = about(&snapshots, "of snapshots written during the run", &|message| rule.reason(message));
         let help = "The result is about no one version of the tests. Run again, and leave specs, their imports and the config alone meanwhile.";
-        let critical = about("source-changed", Level::Block, &critical, "of the tests changed during the run", help);
-        let others = about("files-changed", Level::Warn, &others, "changed during the run", help_for_others);
+        let critical = about(&critical, "of the tests changed during the run", &|message| {
+            Reason::new("source-changed", Level::Block, message, help)
+        });
+        let remark = if changed_no_code {
+            ""
+        } else {
+            " Code is among them, so this run is not fresh for the files as they are now."
+        };
+        let others = about(&others, "changed during the run", &|message| FILES_CHANGED.reason(message + remark));
         [critical, snapshots, others].into_iter().flatten().collect()
     }
 }

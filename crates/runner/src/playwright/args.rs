@@ -168,6 +168,25 @@ impl Args {
         words.filter(|(is_filter, ..)| *is_filter).map(|(_, word, ())| word.as_str()).collect()
     }
 
+    /// The filters that name a spec file and match none of `loaded`. Playwright passes over those in silence.
+    pub fn specs_not_among(&self, loaded: &[std::path::PathBuf]) -> Vec<String> {
+        let paths: Vec<String> =
+            loaded.iter().map(|file| file.to_string_lossy().replace('\\', "/").to_lowercase()).collect();
+        let names =
+            self.filters().into_iter().map(|filter| filter.trim_end_matches(|c: char| c == ':' || c.is_ascii_digit()));
+        let is_plain_name = |name: &&str| {
+            (name.contains(".spec.") || name.contains(".test."))
+                && name.chars().all(|c| c.is_alphanumeric() || "./_- ".contains(c))
+        };
+        let is_missing = |name: &&str| {
+            let tail = name.rsplit("./").next().unwrap_or(name).to_lowercase();
+            !paths.iter().any(|path| path.contains(&tail))
+        };
+        // Under another filter, a spec may be left out on purpose.
+        let is_narrowed = ["--project", "--test-list"].iter().any(|flag| self.has(flag));
+        names.filter(is_plain_name).filter(is_missing).filter(|_| !is_narrowed).map(str::to_owned).collect()
+    }
+
     /// The modes that run no tests, or that a person drives.
     pub fn hand_over(&self) -> bool {
         ["--ui", "--ui-host", "--ui-port", "--debug", "--list"].iter().any(|flag| self.has(flag))

@@ -1,15 +1,16 @@
 //! Settles what happened in an attempt from its witnesses. The one nearest to the test is believed.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex::Regex;
 use truegreen_evidence::paths::relative;
-use truegreen_evidence::{AttemptStatus, TestId};
+use truegreen_evidence::{AttemptStatus, CheckedPlace, TestId};
 
 use super::classify;
 use super::messages::{Ended, Place, SeenCheck, SeenError, SeenModifier, Status, Thrown, Word};
-use crate::{Check, Modifier, ObservedAttempt, ObservedSnapshot, Raised};
+use crate::{Check, CheckState, Modifier, ObservedAttempt, ObservedSnapshot, Raised};
 
 /// Who changed a result after the fact.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -106,6 +107,31 @@ pub fn observation(ended: Ended, test: TestId, status: AttemptStatus, root: &Pat
         snapshots: seen.snapshots.into_iter().map(snapshot).collect(),
         ignores_snapshots: seen.ignores_snapshots,
     }
+}
+
+/// The assertions as they are stored: by place, with nothing of their subjects.
+pub fn checked_places(ended: &Ended, root: &Path) -> Vec<CheckedPlace> {
+    let mut places: BTreeMap<_, CheckedPlace> = BTreeMap::new();
+    for SeenCheck { at, facts, .. } in ended.seen.iter().flat_map(|seen| &seen.checks) {
+        let (location, nested) = (at.within(root), facts.nested);
+        let matcher =
+            facts.matcher.as_ref().map(|matcher| format!("{}{matcher}", if facts.negated { "not." } else { "" }));
+        let fresh = CheckedPlace {
+            location: location.clone(),
+            matcher: matcher.clone(),
+            passed: 0,
+            failed: 0,
+            pending: 0,
+            nested,
+        };
+        let place = places.entry((location, matcher, nested)).or_insert(fresh);
+        *match facts.state {
+            CheckState::Passed => &mut place.passed,
+            CheckState::Failed => &mut place.failed,
+            CheckState::Pending => &mut place.pending,
+        } += facts.times;
+    }
+    places.into_values().collect()
 }
 
 fn is_own(place: &Place) -> bool {

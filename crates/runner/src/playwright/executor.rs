@@ -15,7 +15,7 @@ use truegreen_evidence::{
     Redactor, Result, Selection, TestId, Witness,
 };
 
-use super::attempt::{Relabeller, observation, origin, settle};
+use super::attempt::{Relabeller, checked_places, observation, origin, settle};
 use super::messages::{Configured, Ended, Message, Planned, Printed, Test, Thrown};
 use super::{Args, Install, classify};
 use crate::channel::CHANNEL_VARIABLE;
@@ -89,6 +89,7 @@ pub struct Playwright {
     is_red: bool,
     has_flaky: bool,
     pub app_server: AppServer,
+    pub exit_code: Option<i32>,
     pub not_observed: BTreeSet<String>,
 }
 
@@ -105,6 +106,7 @@ impl Playwright {
             is_red: false,
             has_flaky: false,
             app_server: AppServer::None,
+            exit_code: None,
             not_observed: BTreeSet::new(),
         }
     }
@@ -149,6 +151,14 @@ impl Playwright {
         journal.record(Witness::Runner, Fact::PlanEnded)?;
         let writes_lines = |name: &String| matches!(name.as_str(), "dot" | "null" | "github");
         journal.planned(&ObservedPlan {
+            declared: planned
+                .declared
+                .map(|places| places.iter().map(|place| place.within(&self.launch.root)).collect()),
+            missing_files: if self.tests.is_empty() {
+                Vec::new()
+            } else {
+                self.launch.args.specs_not_among(&planned.files)
+            },
             loaded_files: self.relative(planned.files),
             outputs: self.relative(self.configured.outputs.clone()),
             focused: planned.focused.iter().map(|place| place.within(&self.launch.root)).collect(),
@@ -201,6 +211,7 @@ impl Playwright {
             retriable: ended.retriable,
             duration_ms: ended.duration_ms,
             assertions,
+            checks: checked_places(&ended, root),
             failure,
         };
         journal.record(witness, Fact::AttemptEnded(attempt))?;
@@ -310,6 +321,7 @@ impl Executor for Playwright {
 
     /// A run that Playwright itself calls red is never green here.
     fn exited(&mut self, status: ExitStatus, journal: &mut dyn Journal) -> Result<()> {
+        self.exit_code = status.code();
         if status.success() || self.is_red {
             return Ok(());
         }

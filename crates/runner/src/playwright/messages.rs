@@ -101,6 +101,7 @@ pub struct Planned {
     pub focused: Vec<Place>,
     pub unfocused: usize,
     pub dropped: Vec<Place>,
+    pub declared: Option<Vec<Place>>,
     pub servers: usize,
     pub servers_started: usize,
 }

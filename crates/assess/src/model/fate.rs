@@ -1,0 +1,226 @@
+//! What becomes of a promise, and of an error.
+
+use truegreen_source::{Kind, Node};
+
+use super::{
+    Analysis, Item, Value, among, body, call_of, call_taking, callee_name, is_global, method_call_on, receiver,
+};
+
+/// These call a function and do not wait for it.
+const IGNORES_RESULTS: &str =
+    "forEach setTimeout setInterval setImmediate nextTick queueMicrotask filter some every find";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    /// Awaited, returned or handed on.
+    Kept,
+    /// Nothing waits for it.
+    Dropped,
+    /// It is one of several, of which the first will do.
+    Raced,
+}
+
+/// What catches an error.
+#[derive(Debug, Clone, Copy)]
+pub struct Handler<'a> {
+    /// The `try` statement, or the call of `catch` or `allSettled`.
+    pub at: Node<'a>,
+    /// What is protected.
+    pub covers: Node<'a>,
+    /// What runs on an error. None where it is not written here.
+    pub code: Option<Node<'a>>,
+}
+
+fn promise_method(call: Node<'_>) -> Option<&str> {
+    receiver(call).filter(|receiver| is_global(*receiver, "Promise")).map(|_| callee_name(call))
+}
+
+/// The promise that takes this one's result along, if there is one.
+fn carrier(promise: Node<'_>) -> Option<Node<'_>> {
+    let parent = promise.parent()?;
+    match parent.kind() {
+        Kind::Member => method_call_on(promise).filter(|call| among("then catch finally", callee_name(*call))),
+        Kind::Array | Kind::Spread | Kind::Logical => Some(parent),
+        Kind::If if parent.head() != promise => Some(parent),
+        Kind::Unary if parent.name() == "void" => Some(parent),
+        Kind::Call if parent.head() != promise && promise_method(parent).is_some() => Some(parent),
+        _ => None,
+    }
+}
+
+impl<'a> Analysis<'a> {
+    pub fn fate(&self, promise: Node<'a>) -> Fate {
+        let chain: Vec<Node> = std::iter::successors(Some(promise), |node| carrier(*node)).collect();
+        if chain.iter().any(|node| matches!(promise_method(*node), Some("race" | "any"))) {
+            return Fate::Raced;
+        }
+        let last = chain.last().copied().unwrap_or(promise);
+        let Some(parent) = last.parent() else { return Fate::Kept };
+        match parent.kind() {
+            Kind::Statement => Fate::Dropped,
+            Kind::Declarator if parent.head().is(Kind::Binding) && parent.enclosing_function().is_some() => {
+                let uses: Vec<Node> = parent.head().references().collect();
+                let is_raced = |node: &Node<'a>| {
+                    std::iter::successors(Some(*node), |node| carrier(*node))
+                        .any(|node| matches!(promise_method(node), Some("race" | "any")))
+                };
+                if uses.is_empty() {
+                    Fate::Dropped
+                } else if uses.iter().any(is_raced) {
+                    Fate::Raced
+                } else {
+                    Fate::Kept
+                }
+            }
+            Kind::Return => last.enclosing_function().map_or(Fate::Kept, |function| self.fate_of_result(function)),
+            Kind::Function | Kind::AsyncFunction => self.fate_of_result(parent),
+            _ => Fate::Kept,
+        }
+    }
+
+    /// What becomes of the promise that an inline function gives.
+    pub fn fate_of_result(&self, function: Node<'a>) -> Fate {
+        if let Some(call) = call_of(function) {
+            return self.fate(call);
+        }
+        let Some(call) = call_taking(function) else { return Fate::Kept };
+        match (self.value(call.head()), callee_name(call)) {
+            (Value::Function(_) | Value::Method(..), _) => Fate::Kept,
+            (Value::Step(_), _) | (_, "then" | "catch" | "finally") => self.fate(call),
+            // An array of promises is not waited for by awaiting it.
+            (_, "map" | "flatMap") if call.parent().is_some_and(|parent| parent.is(Kind::Await)) => Fate::Dropped,
+            (_, "map" | "flatMap") => self.fate(call),
+            // In a promise's executor, the promise is what waits.
+            (_, name) if among(IGNORES_RESULTS, name) && !call.ancestors().any(|node| node.is(Kind::New)) => {
+                Fate::Dropped
+            }
+            _ => Fate::Kept,
+        }
+    }
+
+    /// The nearest thing in `function` that would catch an error from `node`.
+    pub fn handler(&self, node: Node<'a>, function: Node<'a>) -> Option<Handler<'a>> {
+        node.with_ancestors().take_while(|covers| *covers != function).find_map(|covers| {
+            let parent = covers.parent()?;
+            if parent.is(Kind::Try) && parent.head() == covers {
+                // A `return` in `finally` takes the place of any error.
+                let returns = |block: &Node| {
+                    block.is(Kind::Block) && block.children().any(|statement| statement.is(Kind::Return))
+                };
+                let code = parent.children().skip(1).filter(|part| part.is(Kind::Catch) || returns(part)).last()?;
+                return Some(Handler { at: parent, covers, code: Some(code) });
+            }
+            if parent.is(Kind::Call) && parent.head() != covers && promise_method(parent) == Some("allSettled") {
+                return Some(Handler { at: parent, covers, code: None });
+            }
+            let call = method_call_on(covers)?;
+            let code = match callee_name(call) {
+                "catch" => call.child(1)?,
+                "then" => call.child(2)?,
+                _ => return None,
+            };
+            let code = if let Value::Function(code) = self.value(code) { code } else { code };
+            Some(Handler { at: call, covers, code: Some(code) })
+        })
+    }
+
+    /// The items of a handler's code.
+    pub fn items_in(&self, code: Node<'a>, function: Node<'a>) -> Vec<Item<'a>> {
+        let owner = if function.contains(code) && !(code.is_function() && call_taking(code).is_none()) {
+            function
+        } else {
+            code
+        };
+        self.items(owner).iter().filter(|item| code.contains(item.node())).copied().collect()
+    }
+
+    /// Whether the error goes no further: it is not thrown again, checked, or turned into a value that is used.
+    pub fn is_silent(&self, handler: &Handler<'a>, function: Node<'a>) -> bool {
+        let goes_on = |item: &Item<'a>| match item {
+            Item::Assertion(_) | Item::Throw(_) | Item::Modifier(..) | Item::Opaque(_) => true,
+            Item::Call { target, .. } => {
+                let reach = self.reach(*target);
+                !reach.assertions.is_empty()
+                    || reach
+                        .functions
+                        .iter()
+                        .any(|function| self.items(*function).iter().any(|item| matches!(item, Item::Throw(_))))
+            }
+            other => other.waits(),
+        };
+        let is_followed = handler.code.is_none_or(|code| {
+            matches!(code.kind(), Kind::Catch | Kind::Block)
+                || code.is_function()
+                || matches!(self.value(code), Value::Builtin(_))
+        });
+        is_followed
+            && !self.becomes_a_value(handler, function)
+            && !handler.code.is_some_and(|code| self.items_in(code, function).iter().any(goes_on))
+    }
+
+    /// Whether the code after a handler can tell that there was an error, and looks.
+    pub fn becomes_a_value(&self, handler: &Handler<'a>, function: Node<'a>) -> bool {
+        if handler.at.is(Kind::Call) {
+            let outermost = std::iter::successors(Some(handler.at), |node| carrier(*node)).last().unwrap_or(handler.at);
+            let awaited = outermost.parent().filter(|parent| parent.is(Kind::Await));
+            let is_used = awaited.and_then(Node::parent).is_some_and(|user| match user.kind() {
+                Kind::Statement => false,
+                Kind::Declarator => {
+                    !user.head().is(Kind::Binding)
+                        || user.head().references().any(|reference| !self.is_only_logged(reference))
+                }
+                _ => true,
+            });
+            let gives_a_value = handler.code.is_some_and(|code| {
+                code.is_function()
+                    && body(code).is_some_and(|body| matches!(body.kind(), Kind::Literal | Kind::Identifier))
+            });
+            if is_used || (gives_a_value && awaited.is_none() && self.fate(handler.at) != Fate::Dropped) {
+                return true;
+            }
+        }
+        // A flag may be set on either side: `ok = true` after the check, or `failed = true` in the handler.
+        let mut nodes = handler.code.into_iter().chain([handler.covers]).flat_map(Node::subtree);
+        nodes.any(|node| {
+            let variable = match node.kind() {
+                Kind::Return => {
+                    return handler.at.is(Kind::Try)
+                        && handler.code.is_some_and(|code| code.contains(node))
+                        && node.child(0).is_some();
+                }
+                Kind::Assignment => node.head(),
+                Kind::Call if callee_name(node) == "push" => receiver(node).unwrap_or(node),
+                _ => return false,
+            };
+            let is_read_later = |reference: Node<'a>| {
+                !handler.at.contains(reference)
+                    && !self.is_only_logged(reference)
+                    && !(function.contains(reference) && reference.precedes(handler.at) && !is_in_loop_head(reference))
+            };
+            variable
+                .binding()
+                .is_some_and(|binding| !handler.at.contains(binding) && binding.references().any(is_read_later))
+        })
+    }
+
+    fn is_only_logged(&self, reference: Node<'a>) -> bool {
+        let is_logging = |call: Node<'a>| {
+            call.is(Kind::Call) && receiver(call).is_some_and(|receiver| is_global(receiver, "console"))
+        };
+        let guards_only_logging = |node: Node<'a>| {
+            let arms = || node.children().skip(1).flat_map(|arm| arm.descendants(|node| !node.is(Kind::Call)));
+            node.is(Kind::If)
+                && node.head().contains(reference)
+                && arms().any(is_logging)
+                && arms().all(|part| is_logging(part) || matches!(part.kind(), Kind::Statement | Kind::Block))
+        };
+        reference
+            .ancestors()
+            .take_while(|node| !node.is_function())
+            .any(|node| is_logging(node) || guards_only_logging(node))
+    }
+}
+
+fn is_in_loop_head(node: Node<'_>) -> bool {
+    node.ancestors().any(|head| head.is(Kind::Loop) && !head.last().is_some_and(|body| body.contains(node)))
+}

@@ -1,0 +1,271 @@
+//! What a condition depends on: the configuration, which is known before a test starts, or what the test observed.
+
+use truegreen_source::{Kind, Node};
+
+use super::{
+    Analysis, Item, Thing, Value, among, assignments, call_of, call_taking, callee_name, method_call_on, own_nodes,
+    property, receiver, results,
+};
+
+/// Playwright's own options, as fixtures.
+pub(super) const OPTIONS: &str = "acceptDownloads actionTimeout baseURL browserName bypassCSP channel colorScheme connectOptions \
+    contextOptions defaultBrowserType deviceScaleFactor extraHTTPHeaders geolocation hasTouch headless httpCredentials \
+    ignoreHTTPSErrors isMobile javaScriptEnabled launchOptions locale navigationTimeout offline permissions proxy \
+    screenshot serviceWorkers storageState testIdAttribute timezoneId trace userAgent video viewport";
+
+const DESCRIBES_THE_BROWSER: &str = "viewportSize browserType name version";
+const PURE_GLOBALS: &str = "undefined NaN Infinity Boolean Number String Array Object Math JSON RegExp Set Map Promise URL parseInt parseFloat isNaN path url";
+const MUTATES: &str = "push unshift splice pop shift add set delete clear";
+
+/// Ordered so that an expression reads the greatest of its parts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reads {
+    Constant,
+    /// A helper's parameter, or a row of a table.
+    Parameter,
+    /// The result of the project's own code on constants.
+    Computed,
+    /// The browser, the platform, variables or options.
+    Config,
+    Unknown,
+    /// The page, a server, or how the test has gone so far.
+    Observed,
+}
+
+impl<'a> Analysis<'a> {
+    /// Like `reads`, but a value that `function` also asserts on is something that it observes.
+    pub fn condition_reads(&self, condition: Node<'a>, function: Node<'a>) -> Reads {
+        let reads = self.reads(condition);
+        if !matches!(reads, Reads::Computed | Reads::Unknown) || !function.is_function() {
+            return reads;
+        }
+        let is_open = |node: Node<'a>| matches!(self.reads(node), Reads::Computed | Reads::Unknown);
+        let items = self.items(function);
+        let subjects = || {
+            items.iter().filter_map(Item::assertion).filter_map(|assertion| assertion.subject).flat_map(Node::subtree)
+        };
+        let is_asserted = |part: Node<'a>| match part.kind() {
+            Kind::Identifier => part.binding().is_some_and(|binding| {
+                function.contains(binding) && subjects().any(|other| other.binding() == Some(binding))
+            }),
+            Kind::Call => subjects().any(|other| other.is(Kind::Call) && other.text() == part.text()),
+            _ => false,
+        };
+        if condition.subtree().any(|part| is_asserted(part) && is_open(part)) { Reads::Observed } else { reads }
+    }
+
+    pub fn reads(&self, node: Node<'a>) -> Reads {
+        match node.kind() {
+            Kind::String | Kind::Literal | Kind::Regex | Kind::Type => Reads::Constant,
+            _ => self.remembered(&self.reads, node, Reads::Constant, || self.work_out_reads(node)),
+        }
+    }
+
+    fn reads_all(&self, nodes: impl IntoIterator<Item = Node<'a>>) -> Reads {
+        nodes.into_iter().map(|node| self.reads(node)).max().unwrap_or(Reads::Constant)
+    }
+
+    fn work_out_reads(&self, node: Node<'a>) -> Reads {
+        match node.kind() {
+            Kind::Identifier => match (node.binding(), node.name()) {
+                (Some(binding), _) => self.reads(binding),
+                (None, "process" | "__dirname" | "__filename" | "navigator") => Reads::Config,
+                (None, "fetch") => Reads::Observed,
+                (None, name) if among(PURE_GLOBALS, name) => Reads::Constant,
+                (None, _) => Reads::Unknown,
+            },
+            Kind::Binding => self.variable_reads(node),
+            Kind::Member => {
+                self.member_reads(self.value(node.head()), node.name()).unwrap_or_else(|| self.reads(node.head()))
+            }
+            Kind::Call => self.call_reads(node),
+            Kind::Function | Kind::AsyncFunction => {
+                let conditions =
+                    own_nodes(node).filter(|node| matches!(node.kind(), Kind::If | Kind::Switch | Kind::Try));
+                // Whether a `try` throws is a matter of all that it calls.
+                let conditions = conditions.flat_map(|node| {
+                    if node.is(Kind::Try) {
+                        own_nodes(node.head()).filter(|node| node.is(Kind::Call)).collect()
+                    } else {
+                        vec![node.head()]
+                    }
+                });
+                self.reads_all(conditions.chain(results(node)))
+            }
+            Kind::Try | Kind::Catch => Reads::Observed,
+            Kind::This | Kind::Super | Kind::DynamicImport => Reads::Unknown,
+            Kind::Other if node.text().starts_with("import") => Reads::Config,
+            Kind::Class => Reads::Computed,
+            _ => self.reads_all(node.children()),
+        }
+    }
+
+    fn member_reads(&self, object: Value<'a>, name: &'a str) -> Option<Reads> {
+        Some(match object {
+            Value::TestInfo if among("status errors error retry duration attachments", name) => Reads::Observed,
+            Value::TestInfo | Value::Playwright | Value::Builtin("os" | "process") => Reads::Config,
+            Value::Fixtures(_) if among(OPTIONS, name) => Reads::Config,
+            Value::Fixtures(origin) => match self.fixture(origin, name).map(|fixture| self.value(fixture)) {
+                Some(Value::Function(fixture)) => match self.reads_all(self.uses_in(fixture).flat_map(Node::arguments))
+                {
+                    Reads::Constant | Reads::Parameter => Reads::Config,
+                    other => other,
+                },
+                Some(_) => Reads::Config,
+                None if among("page context request", name) => Reads::Observed,
+                None => Reads::Unknown,
+            },
+            // A constant that is kept in another file is a setting.
+            Value::Module(root) => match self.export(root.module, name) {
+                Ok(export) => match self.reads(export) {
+                    Reads::Constant if !matches!(self.value(export), Value::Function(_)) => Reads::Config,
+                    other => other,
+                },
+                Err(Value::Data) => Reads::Config,
+                Err(_) => Reads::Unknown,
+            },
+            Value::Builtin(name) if among(PURE_GLOBALS, name) => Reads::Constant,
+            Value::Builtin("http" | "https" | "net") => Reads::Observed,
+            _ => return None,
+        })
+    }
+
+    fn variable_reads(&self, binding: Node<'a>) -> Reads {
+        let Some(declaration) = binding.ancestors().find(|node| !is_pattern(*node)) else { return Reads::Unknown };
+        let first_key = binding
+            .ancestors()
+            .take_while(|node| is_pattern(*node))
+            .filter(|node| node.is(Kind::PatternProperty))
+            .last();
+        let by_key = first_key.and_then(|key| self.member_reads(self.value(key.parent()?), key.name()));
+        let initial = by_key.unwrap_or_else(|| match declaration.kind() {
+            Kind::ImportName => self.import_reads(declaration),
+            Kind::Declarator => {
+                match declaration.parent().filter(|parent| parent.is(Kind::ForEach)).and_then(|each| each.child(1)) {
+                    Some(iterated) => self.reads(iterated).max(Reads::Parameter),
+                    None => self.reads_all(declaration.initial_value()),
+                }
+            }
+            Kind::Parameter => self.parameter_reads(binding, declaration),
+            Kind::Function | Kind::AsyncFunction | Kind::Class | Kind::Catch => self.reads(declaration),
+            _ => Reads::Config,
+        });
+        let mutations =
+            binding.references().filter_map(method_call_on).filter(|call| among(MUTATES, callee_name(*call)));
+        let writes = assignments(binding).chain(mutations).map(|write| {
+            let written = self.reads_all(write.arguments());
+            let top = write.ancestors().find(|node| node.contains(binding)).unwrap_or(write);
+            let decides =
+                self.enclosing_guards(write, top).into_iter().map(|guard| match guard.conditions.is_empty() {
+                    // Set by a handler or a helper, so it records what happened.
+                    true if written != Reads::Config => Reads::Observed,
+                    _ => self.reads_all(guard.conditions),
+                });
+            decides.fold(written.max(Reads::Parameter), Reads::max)
+        });
+        writes.fold(initial, Reads::max)
+    }
+
+    fn import_reads(&self, name: Node<'a>) -> Reads {
+        let Some(import) = name.parent() else { return Reads::Unknown };
+        match self.imported(import.module, import.name()) {
+            Value::Data => Reads::Config,
+            Value::Module(_) if name.name() == "*" => Reads::Config,
+            module => self.member_reads(module, name.name()).unwrap_or(Reads::Unknown),
+        }
+    }
+
+    fn parameter_reads(&self, binding: Node<'a>, parameter: Node<'a>) -> Reads {
+        match (self.value(binding), parameter.parent().and_then(call_taking)) {
+            (Value::TestInfo | Value::Fixtures(_), _) => Reads::Config,
+            (Value::Thing(_), _) => Reads::Observed,
+            // A callback is given what its receiver has: the rows of a table, or the events of a page.
+            (_, Some(call)) => {
+                receiver(call).map_or(Reads::Unknown, |receiver| self.reads(receiver).max(Reads::Parameter))
+            }
+            _ => Reads::Parameter,
+        }
+    }
+
+    fn call_reads(&self, call: Node<'a>) -> Reads {
+        let callee = call.head();
+        let is_about_the_browser = |script: Node| {
+            let text = script.text();
+            ["navigator.", "CSS.supports", " in window", "matchMedia("].iter().any(|sign| text.contains(sign))
+                && !text.contains("querySelector")
+        };
+        match self.value(callee) {
+            Value::Method(Thing::Page | Thing::Other, name) if among(DESCRIBES_THE_BROWSER, name) => Reads::Config,
+            _ if callee_name(call) == "evaluate" && call.child(1).is_some_and(is_about_the_browser) => Reads::Config,
+            Value::Method(..) | Value::Expect { .. } => Reads::Observed,
+            Value::GivesTestInfo => Reads::Config,
+            Value::Builtin("require") => Reads::Config,
+            Value::Function(function) => {
+                // A page is handed over to be asked something, and the helper's own body says what.
+                let given = call.arguments().filter(|argument| !matches!(self.value(*argument), Value::Thing(_)));
+                let (inside, given) = (self.reads(function), self.reads_all(given));
+                let is_given_a_page = call.arguments().any(|argument| matches!(self.value(argument), Value::Thing(_)));
+                match inside.max(given) {
+                    Reads::Constant | Reads::Parameter if is_given_a_page => Reads::Observed,
+                    Reads::Constant | Reads::Parameter if given == Reads::Parameter => Reads::Parameter,
+                    reads => reads.max(Reads::Computed),
+                }
+            }
+            _ if among(
+                "isVisible isHidden isEnabled isDisabled isChecked textContent innerText inputValue",
+                callee_name(call),
+            ) =>
+            {
+                Reads::Observed
+            }
+            _ => self.reads_all(call.children()),
+        }
+    }
+
+    /// The value of an option in an object that is spelt out.
+    pub fn option(&self, object: Node<'a>, name: &str) -> Option<Node<'a>> {
+        let Value::Object(object) = self.value(object) else { return None };
+        property(object, name)?.initial_value()
+    }
+
+    /// Whether the call is of a function that is always asynchronous.
+    pub fn is_promise(&self, call: Node<'a>) -> bool {
+        const NOT_ASYNC: &str = "url viewportSize on once off isClosed frames pages video setDefaultTimeout setDefaultNavigationTimeout \
+            name version isDetached contexts workers toString childFrames parentFrame windows process description isConnected";
+        call.is(Kind::Call)
+            && match self.value(call.head()) {
+                Value::Function(function) => {
+                    let gives_one = |result: &Node<'a>| match self.value(result.head()) {
+                        Value::Function(inner) => inner.is(Kind::AsyncFunction),
+                        _ => self.is_promise(*result),
+                    };
+                    callee_name(call) != "bind"
+                        && (function.is(Kind::AsyncFunction)
+                            || results(function).iter().filter(|result| result.is(Kind::Call)).any(gives_one))
+                }
+                Value::Step(_) => true,
+                Value::Method(_, name) => {
+                    let gives_a_part = among("context browser browserType frame mainFrame page", name)
+                        || self.value(call) == Value::Thing(Thing::Locator);
+                    !gives_a_part && !among(NOT_ASYNC, name)
+                }
+                _ => {
+                    call.head().is(Kind::Member)
+                        && self.assertion_ending_in(call).is_some_and(|assertion| assertion.is_async)
+                }
+            }
+    }
+
+    fn assertion_ending_in(&self, call: Node<'a>) -> Option<super::Assertion<'a>> {
+        let start =
+            std::iter::successors(Some(call.head()), |node| node.is(Kind::Member).then(|| node.head())).last()?;
+        self.assertion(call_of(start.head()).filter(|_| start.is(Kind::Call))?)
+    }
+}
+
+fn is_pattern(node: Node<'_>) -> bool {
+    matches!(
+        node.kind(),
+        Kind::ObjectPattern | Kind::ArrayPattern | Kind::PatternProperty | Kind::WithDefault | Kind::Spread
+    )
+}

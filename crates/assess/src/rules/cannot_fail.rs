@@ -1,0 +1,227 @@
+use truegreen_evidence::Level;
+use truegreen_runner::SubjectKind;
+use truegreen_source::{Kind, Node};
+
+use super::{Function, Rule};
+use crate::judge::Attempt;
+use crate::model::{
+    Analysis, Assertion, Bindings, Item, Thing, Value, among, callee_name, constant_value, definition, is_truthy,
+    literal, receiver, without_await,
+};
+use crate::report::Report;
+
+pub const RULE: Rule = Rule {
+    flags: &[
+        "expect(page.getByText('Your receipt')).toBeTruthy();",
+        "expect(page.isVisible('#welcome')).toBeTruthy();",
+        "const shown = await page.isVisible('a'); expect(shown || true).toBe(true);",
+        "const shown = await page.isVisible('a'); expect(shown || !shown).toBeTruthy();",
+        "expect(true).toBe(true);",
+        "const title = await page.title(); expect(title).toEqual(title);",
+        "expect(await page.locator('li').count()).toBeGreaterThanOrEqual(0);",
+        "expect(await page.locator('li').isVisible()).toBeDefined();",
+        "expect(await page.locator('li').all()).not.toBeNull();",
+        "await expect(page.locator('li')).toContainText('');",
+        "await expect(page).toHaveURL(/.*/);",
+        "const total = page.locator('b'); const text = await total.textContent(); await expect(total).toHaveText(text);",
+        "expect(page.locator('a').isVisible).toBeTruthy();",
+    ],
+    allows: &[
+        "expect(await page.isVisible('#welcome')).toBeTruthy();",
+        "expect(['a', 'b']).toContain(await page.title());",
+        "let called = false; page.on('load', () => (called = true)); await page.reload(); expect(called).toBe(true);",
+        "expect(page.url().indexOf('cart')).toBeGreaterThanOrEqual(0);",
+        "expect(await page.locator('a').textContent()).not.toBeNull();",
+        "const total = page.locator('b'); const text = await total.textContent(); await page.reload(); await expect(total).toHaveText(text);",
+        "const before = await page.title(); await page.reload(); expect(await page.title()).toBe(before);",
+        "await expect(page.locator('li')).toHaveText('');",
+        "await expect(page.title()).resolves.toBeTruthy();",
+        "if (page.url() === '/error') expect(true).toBe(false);",
+    ],
+    source_holds_in_run: true,
+    in_function: Some(in_function),
+    in_attempt: Some(in_attempt),
+    ..Rule::new(
+        "cannot-fail",
+        Level::Block,
+        "An assertion holds whatever the app does: it is on a constant, on a locator or a promise as a mere value, on a value \
+         against itself, or it expects what is always so.",
+        "Assert on the app's real state, as in `await expect(locator).toBeVisible()`, against a value that the test states.",
+    )
+};
+
+const LOCATOR: &str = "a locator exists whether or not it finds an element";
+const PROMISE: &str = "it is on a promise, not on what the promise gives";
+
+fn asks_for_something(matcher: &str, negated: bool) -> bool {
+    among(if negated { "toBeNull toBeUndefined toBeFalsy" } else { "toBeTruthy toBeDefined" }, matcher)
+}
+
+fn is_a_count<'a>(analysis: &Analysis<'a>, node: Node<'a>) -> bool {
+    let node = definition(node);
+    (node.is(Kind::Member) && node.name() == "length")
+        || (node.is(Kind::Call) && matches!(analysis.value(node.head()), Value::Method(_, "count")))
+}
+
+fn is_always_truthy<'a>(analysis: &Analysis<'a>, node: Node<'a>, depth: u32) -> bool {
+    let Some((left, right)) =
+        Some(definition(node)).filter(|_| depth < 8).and_then(|it| Some((it.child(0)?, it.child(1)?)))
+    else {
+        return literal(node).is_some_and(|value| is_truthy(&value));
+    };
+    let negates = |a: Node, b: Node| {
+        a.is(Kind::Unary) && a.name() == "!" && a.head().text() == b.text() && !b.text().contains('(')
+    };
+    match (definition(node).kind(), definition(node).name()) {
+        (Kind::Logical, "||") => {
+            [left, right].iter().any(|side| is_always_truthy(analysis, *side, depth + 1))
+                || negates(left, right)
+                || negates(right, left)
+        }
+        (Kind::Binary, ">=") => right.text() == "0" && is_a_count(analysis, left),
+        _ => false,
+    }
+}
+
+fn why_it_holds<'a>(function: &Function<'a, '_>, it: &Assertion<'a>) -> Option<&'static str> {
+    let (analysis, matcher, subject) = (function.analysis, it.matcher?, it.subject?);
+    let expected = it.expected();
+    let expects = |text: &str| expected.is_some_and(|expected| expected.text() == text);
+    if it.foregone() == Some(true) {
+        return Some("its subject is a constant");
+    }
+    let is_anything = |node: Node| {
+        (node.is(Kind::String) && node.name().is_empty() && it.is("toContain toContainText toMatch"))
+            || (node.is(Kind::Regex) && among(r"/.*/ /(?:)/ /^/ /$/ /[\s\S]*/ /^.*$/", node.text()))
+    };
+    if !it.negated
+        && it.is("toContain toContainText toMatch toHaveText toHaveURL toHaveTitle")
+        && expected.is_some_and(is_anything)
+    {
+        return Some("any text matches what it expects");
+    }
+    if it.is_indirect {
+        return None;
+    }
+    let value = definition(subject);
+    // `definition` looks through `await`, so this asks whether there was one on the way.
+    let steps = std::iter::successors(Some(subject), |node| {
+        Some(*node).filter(|node| node.is(Kind::Identifier)).and_then(constant_value)
+    });
+    let is_awaited = steps.take(8).any(|node| node.is(Kind::Await));
+    if asks_for_something(matcher, it.negated) {
+        let gives = |names| {
+            value.is(Kind::Call) && matches!(analysis.value(value.head()), Value::Method(_, name) if among(names, name))
+        };
+        let may_be_missing = !(value.is(Kind::Call) && matches!(analysis.value(value.head()), Value::Method(..)));
+        match analysis.value(value) {
+            Value::Thing(Thing::Locator) if !may_be_missing => return Some(LOCATOR),
+            _ if !is_awaited && analysis.is_promise(value) => return Some(PROMISE),
+            Value::Method(_, name) if name.starts_with("is") && value.is(Kind::Member) => {
+                return Some("the method is not called");
+            }
+            _ if gives("all allTextContents allInnerTexts $$") => return Some("a list is there even when it is empty"),
+            _ if !it.is("toBeTruthy toBeFalsy")
+                && gives("isVisible isHidden isEnabled isDisabled isChecked isEditable count") =>
+            {
+                return Some("`false` and 0 are values too");
+            }
+            _ => {}
+        }
+    }
+    let asks_for_truth =
+        !it.negated && (it.is("toBeTruthy") || (it.is("toBe toEqual toStrictEqual") && expects("true")));
+    if asks_for_truth && matches!(value.kind(), Kind::Logical | Kind::Binary) && is_always_truthy(analysis, value, 0) {
+        return Some("its subject is true either way");
+    }
+    if !it.negated
+        && is_a_count(analysis, subject)
+        && ((it.is("toBeGreaterThanOrEqual") && expects("0")) || (it.is("toBeGreaterThan") && expects("-1")))
+    {
+        return Some("a count is never below 0");
+    }
+    let expected = expected.filter(|_| !it.negated)?;
+    let is_plain = |node: Node| {
+        node.subtree().all(|part| {
+            matches!(part.kind(), Kind::Identifier | Kind::Member | Kind::Index | Kind::String | Kind::Literal)
+        })
+    };
+    if it.is("toBe toEqual toStrictEqual toMatchObject toContain")
+        && subject.text() == expected.text()
+        && is_plain(subject)
+    {
+        return Some("it compares a value with itself");
+    }
+    expects_what_it_just_read(function, it, without_await(subject), expected)
+        .then_some("it expects what it has just read from the same place")
+}
+
+fn expects_what_it_just_read<'a>(
+    function: &Function<'a, '_>,
+    it: &Assertion<'a>,
+    subject: Node<'a>,
+    expected: Node<'a>,
+) -> bool {
+    let read = definition(expected);
+    let readers = match it.matcher {
+        Some("toHaveText" | "toContainText") => "textContent innerText",
+        Some("toHaveValue") => "inputValue",
+        Some("toHaveCount") => "count",
+        Some("toHaveURL") => "url",
+        Some("toHaveTitle") => "title",
+        _ => return false,
+    };
+    let canonical = |node| function.analysis.canonical(node, &Bindings::default());
+    let is_same_place = |place| {
+        canonical(place) == canonical(subject)
+            && (place.text() == subject.text() || definition(place).text() == definition(subject).text())
+    };
+    // With anything in between, the test may well be asking whether the value stayed.
+    let is_between = |node: Node<'a>| read.precedes(node) && node.precedes(it.start);
+    among(readers, callee_name(read))
+        && receiver(read).is_some_and(is_same_place)
+        && function.node.contains(read)
+        && !function.node.subtree().any(|node| is_between(node) && matches!(node.kind(), Kind::Call | Kind::Await))
+}
+
+fn in_function<'a>(function: &Function<'a, '_>, report: &mut Report<'a, '_>) {
+    for assertion in function.items.iter().filter_map(Item::assertion) {
+        if let Some(why) = why_it_holds(function, &assertion) {
+            let finding = report.at(assertion.end, format!("This assertion cannot fail: {why}."));
+            if !assertion.may_go_unseen() {
+                finding.if_it_ran(assertion.start);
+            }
+        }
+    }
+}
+
+/// The run knows what the subject was, also where the source could not be followed.
+fn in_attempt<'a>(attempt: &Attempt<'a, '_>, report: &mut Report<'a, '_>) {
+    for (check, assertion) in &attempt.checks {
+        let facts = &check.facts;
+        let matcher = facts
+            .matcher
+            .as_deref()
+            .map(|name| if name == "assert.ok" { "toBeTruthy" } else { name })
+            .unwrap_or_default();
+        // What was looked up, as with `find`, may have been missing, so asking whether it is there is a real check.
+        let was_looked_up = assertion.and_then(|assertion| assertion.subject).map(definition).is_some_and(|subject| {
+            matches!(subject.kind(), Kind::Index | Kind::Identifier | Kind::If | Kind::Logical)
+                || among("find at get pop shift", callee_name(subject))
+        });
+        let why = match facts.subject_kind {
+            SubjectKind::Locator => LOCATOR,
+            SubjectKind::Promise => PROMISE,
+            _ => continue,
+        };
+        if asks_for_something(matcher, facts.negated) && !was_looked_up && attempt.passed_outright() {
+            let message = format!("This assertion cannot fail: {why}.");
+            report.at_either(
+                assertion.map(|assertion| assertion.end),
+                &check.location,
+                &attempt.planned.title,
+                message,
+            );
+        }
+    }
+}

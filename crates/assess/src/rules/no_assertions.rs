@@ -1,0 +1,134 @@
+use truegreen_evidence::Level;
+use truegreen_runner::{CheckState, Phase};
+use truegreen_source::Node;
+
+use super::Rule;
+use crate::judge::Attempt;
+use crate::model::{Analysis, Mark, Reads, Spec, Test, Value, callee_name};
+use crate::report::Report;
+
+pub const RULE: Rule = Rule {
+    flags: &[
+        "await page.goto('/cart');\nawait page.getByText('Pay').click();",
+        "await page.goto('/'); await page.waitForLoadState(); await page.waitForTimeout(50); await page.locator('a').isVisible();",
+        "await page.locator('a').waitFor().catch(() => {});",
+        "async function open(page) { await page.goto('/'); await page.waitForSelector('main'); }\ntest('a', async ({ page }) => { await open(page); });",
+        "async function press(page, it) { await page.waitForSelector(it); await page.click(it); }\ntest('a', ({ page }) => press(page, 'a'));",
+        "test.beforeEach(({ page }) => expect(page).toHaveTitle('Shop'));\ntest('a', async ({ page }) => { await page.click('a'); });",
+        "if (!process.env.URL) throw new Error('no URL'); await page.goto('/');",
+        "const expect = (value) => ({ toBe() {} }); expect(await page.title()).toBe('Shop');",
+    ],
+    allows: &[
+        "await page.getByText('Pay').click();\nawait page.waitForURL('/thanks');",
+        "if ((await page.title()) !== 'Shop') throw new Error('wrong page');",
+        "await new Promise((resolve, reject) => page.on('response', (it) => (it.ok() ? resolve() : reject())));",
+        "class Cart { constructor(private page) {} shows(n) { return expect(this.page.locator('b')).toHaveText(n); } }\ntest('a', ({ page }) => new Cart(page).shows('1'));",
+        "const it = test.extend({ log: async ({}, use) => { const log = []; await use(log); expect(log).toEqual([1]); } });\nit('a', ({ log }) => { log.push(1); }); // test(",
+        "import { checkPage } from 'some-package';\ntest('a', ({ page }) => checkPage(page));",
+        "test.skip('a', { annotation: { type: 'issue', description: 'later' } }, () => {}); // test(",
+    ],
+    in_spec: Some(in_spec),
+    in_attempt: Some(in_attempt),
+    ..Rule::new(
+        "no-assertions",
+        Level::Block,
+        "A test checked nothing. A check is an assertion, an awaited `waitFor…` on a condition, or a conditional throw. Waits \
+         in hooks and in helpers that navigate or act are none, and a check before the body does not cover what the body then \
+         does. Set-up and teardown projects need no check. Returning on configuration before any check only warns.",
+        "Assert on what should have happened, as in `await expect(page.getByRole('status')).toHaveText('Saved')`.",
+    )
+};
+
+/// Without a config to ask, only the names tell.
+fn is_set_up(test: &Test) -> bool {
+    let name = test.call.module.file.rsplit('/').next().unwrap_or_default();
+    let is_such = |word: &str| matches!(word, "setup" | "teardown" | "cleanup" | "seed");
+    name.split(['.', '-', '_']).any(is_such) || is_such(callee_name(test.call))
+}
+
+fn in_spec<'a>(analysis: &Analysis<'a>, spec: &Spec<'a>, report: &mut Report<'a, '_>) {
+    for test in spec.tests.iter().filter(|test| !is_set_up(test)) {
+        let Some(body) = test.body else { continue };
+        let reach = analysis.reach(body);
+        if !reach.assertions.is_empty() || !reach.opaque.is_empty() || analysis.checks_without_asserting(body) {
+            continue;
+        }
+        let is_declared_otherwise =
+            spec.groups_of(test.call).chain([test]).any(|it| matches!(it.mark, Mark::Skip | Mark::Fail));
+        let never_runs = spec.modifiers.iter().any(|(call, _)| {
+            call.enclosing_function() == Some(body) && analysis.skip_condition(*call) == Reads::Constant
+        });
+        let is_checked_around = analysis.surroundings(test).iter().any(|hook| {
+            let counts = |node| !reach.acts || analysis.comes_after_the_body(hook, node);
+            analysis
+                .items(hook.function)
+                .iter()
+                .any(|item| counts(item.node()) && !analysis.assertions_of(item).is_empty())
+        });
+        if !is_declared_otherwise && !never_runs && !is_checked_around {
+            report.at(test.call, "This test checks nothing, so it passes whatever the app does.");
+        }
+    }
+}
+
+/// A call that we cannot follow, and whose name or package says that it checks by throwing.
+fn may_check<'a>(analysis: &Analysis<'a>, call: Node<'a>) -> bool {
+    let name = callee_name(call).to_lowercase();
+    let is_library = |package: &str| {
+        ["chai", "should", "expect", "assert", "axe", "zod", "ajv", "joi", "yup", "supertest"]
+            .iter()
+            .any(|word| package.contains(word))
+    };
+    ["assert", "expect", "verify", "check", "should", "ensure", "validate", "must"]
+        .iter()
+        .any(|word| name.contains(word))
+        || matches!(analysis.value(call.head()), Value::Package(package) if is_library(package))
+}
+
+fn in_attempt<'a>(attempt: &Attempt<'a, '_>, report: &mut Report<'a, '_>) {
+    let (analysis, seen) = (attempt.analysis, attempt.seen);
+    let counts = |phase| phase != Phase::Before || seen.actions == 0;
+    // One that failed or was left pending has a reason of its own.
+    let has_checked = seen
+        .checks
+        .iter()
+        .map(|check| &check.facts)
+        .any(|check| counts(check.phase) && (check.matcher.is_some() || check.state == CheckState::Pending));
+    if has_checked || !attempt.passed_outright() || attempt.planned.support {
+        return;
+    }
+    let (Some(test), Some(body)) = (attempt.call, attempt.body) else {
+        if seen.waits.is_empty() {
+            let message = "No assertion ran in this test, and its source could not be followed to see whether it checks in another way.";
+            report.at_place(attempt.planned.location.clone(), &attempt.planned.title, message).warns(true);
+        }
+        return;
+    };
+    let reach = analysis.reach(body);
+    let waited_out_of_sight = seen.waits.iter().any(|wait| {
+        attempt.call_at(wait).is_none_or(|call| !reach.functions.iter().any(|function| function.contains(call)))
+    });
+    if waited_out_of_sight
+        || analysis.checks_without_asserting(body)
+        || reach.assertions.iter().any(|assertion| assertion.may_go_unseen() || assertion.foregone() == Some(false))
+        || reach.opaque.iter().any(|call| may_check(analysis, *call))
+    {
+        return;
+    }
+    let items = analysis.items(body);
+    let mut checking = items.iter().filter(|item| !analysis.assertions_of(item).is_empty()).peekable();
+    let is_by_config = |item: &crate::model::Item<'a>| {
+        let is_config = |node, function| {
+            analysis.guards(node, function).iter().any(|guard| analysis.guard_reads(guard, function) == Reads::Config)
+        };
+        let in_helper = |assertion: &crate::model::Assertion<'a>| {
+            assertion.start.enclosing_function().is_some_and(|function| is_config(assertion.start, function))
+        };
+        is_config(item.node(), body) || analysis.assertions_of(item).iter().all(in_helper)
+    };
+    if checking.peek().is_some() && checking.all(is_by_config) {
+        report.at(test, "In this configuration the test passes without checking anything. A `test.skip(condition, reason)` would say so.").warns(true);
+    } else if !report.findings.iter().any(|finding| finding.reason.blocks()) {
+        report.at(test, "This test passed without checking anything.");
+    }
+}

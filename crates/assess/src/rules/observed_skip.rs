@@ -1,0 +1,104 @@
+use truegreen_evidence::Level;
+use truegreen_runner::{ModifierKind, Phase};
+use truegreen_source::Node;
+
+use super::Rule;
+use crate::judge::Attempt;
+use crate::model::{Analysis, Item, Reads, Spec};
+use crate::report::Report;
+
+pub const RULE: Rule = Rule {
+    flags: &[
+        "test.skip(!(await page.getByText('Pay').isVisible()), 'no button');",
+        "const total = (prices) => prices.length;\ntest('a', () => { const sum = total([4, 6]); if (sum !== 10) test.skip(); expect(sum).toBe(10); });",
+        "test.afterEach(({}, info) => { test.fail(info.status === 'failed', 'unstable'); }); // test(",
+        "test.skip(test.info().retry > 0, 'only once');",
+        "await expect(page).toHaveTitle('Shop'); test.skip(true, 'the rest is broken');",
+        "try { await page.goto('/'); } catch { test.skip(true, 'the app is down'); }",
+    ],
+    allows: &[
+        "test.skip(browserName === 'webkit', 'WebKit has no clipboard');",
+        "test.skip(page.viewportSize().width < 600, 'needs a wide screen');",
+        "test.skip(test.info().project.name !== 'desktop');",
+        "test.skip(!(await page.evaluate(() => 'gpu' in navigator.constructor.prototype)), 'no WebGPU');",
+        "import fs from 'node:fs';\ntest('a', () => { test.skip(!fs.existsSync('/dev/kvm'), 'no emulator'); });",
+    ],
+    in_spec: Some(in_spec),
+    in_attempt: Some(in_attempt),
+    ..Rule::new(
+        "observed-skip",
+        Level::Block,
+        "A `skip`, `fixme` or `fail` depends on what the test observed, or is first called after a check, after the body or on \
+         a retry. Whatever its text, it turns a failure into a pass.",
+        "Let the test fail. A skip belongs at its start, with a condition on the configuration.",
+    )
+};
+
+const OBSERVED: &str = "This depends on what the test observed, so it takes the place of a failure.";
+const AFTER_A_CHECK: &str = "This comes after a check, so it sets aside a test that has already begun to find things.";
+const AFTER_THE_BODY: &str = "This is called after the test's body, so it relabels a result.";
+
+/// An assertion that the function itself has before the call. Those in its helpers may be set-up.
+fn follows_a_check<'a>(analysis: &Analysis<'a>, function: Node<'a>, call: Node<'a>) -> bool {
+    analysis.items(function).iter().filter_map(Item::assertion).any(|assertion| assertion.start.precedes(call))
+}
+
+fn in_spec<'a>(analysis: &Analysis<'a>, spec: &Spec<'a>, report: &mut Report<'a, '_>) {
+    for &(call, _) in &spec.modifiers {
+        let in_body = spec.tests.iter().filter_map(|test| test.body).find(|body| body.contains(call));
+        let reads = analysis.skip_condition(call);
+        if reads == Reads::Observed {
+            report.at(call, OBSERVED);
+        } else if spec.hooks.iter().any(|hook| hook.is_after && hook.function.contains(call)) {
+            // A hook that skips on the same setting as its tests only spares itself the cleaning up.
+            report.at(call, AFTER_THE_BODY).warns(reads == Reads::Config);
+        } else if in_body.is_some_and(|body| follows_a_check(analysis, body, call)) {
+            report.at(call, AFTER_A_CHECK);
+        }
+    }
+}
+
+fn in_attempt<'a>(attempt: &Attempt<'a, '_>, report: &mut Report<'a, '_>) {
+    let (analysis, seen) = (attempt.analysis, attempt.seen);
+    for is_fail in [false, true] {
+        // Only the first of its kind changed anything.
+        let Some(first) = seen.modifiers.iter().find(|modifier| (modifier.kind == ModifierKind::Fail) == is_fail)
+        else {
+            continue;
+        };
+        let call = first.location.as_ref().and_then(|location| attempt.call_at(location));
+        let reads = call.map_or(Reads::Unknown, |call| analysis.skip_condition(call));
+        let checks_before = || {
+            attempt
+                .checks
+                .iter()
+                .filter(|(check, _)| check.facts.phase == Phase::Body && check.facts.first < first.order)
+        };
+        let is_in_the_body = |assertion: &Option<crate::model::Assertion<'a>>| {
+            assertion.zip(attempt.body).is_some_and(|(it, body)| body.contains(it.start))
+        };
+        let message = match first.phase {
+            Some(Phase::After) => AFTER_THE_BODY,
+            _ if seen.raised.iter().any(|raised| raised.order < first.order) => {
+                "This is called after the test had failed, so it relabels a result."
+            }
+            _ if attempt.had_failed && !is_fail => {
+                "This is first called on a retry, so it hides the failure before it."
+            }
+            Some(_) if attempt.had_failed => "This is first called on a retry, so it hides the failure before it.",
+            _ if reads == Reads::Observed => OBSERVED,
+            Some(Phase::Body)
+                if checks_before().any(|(_, assertion)| reads != Reads::Config || is_in_the_body(assertion)) =>
+            {
+                AFTER_A_CHECK
+            }
+            _ => continue,
+        };
+        report.at_either(
+            call,
+            first.location.as_ref().unwrap_or(&attempt.planned.location),
+            &attempt.planned.title,
+            message,
+        );
+    }
+}

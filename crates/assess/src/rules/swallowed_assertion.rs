@@ -1,0 +1,181 @@
+use rustc_hash::FxHashSet;
+use truegreen_evidence::Level;
+use truegreen_runner::{Check, CheckState, Phase, SubjectKind};
+use truegreen_source::Node;
+
+use super::{Function, Role, Rule};
+use crate::judge::Attempt;
+use crate::model::{Assertion, Bindings, GuardKind, Handler, Item, Value, call_taking};
+use crate::report::Report;
+
+pub const RULE: Rule = Rule {
+    flags: &[
+        "await expect(page.getByRole('status')).toHaveText('Saved').catch(() => {});",
+        "try { expect(await page.title()).toBe('Shop'); } catch (error) { console.log(error); }",
+        "let failed = false; try { expect(await page.title()).toBe('Shop'); } catch { failed = true; } if (failed) console.warn('odd');",
+        "await Promise.allSettled([expect(page).toHaveTitle('Shop'), expect(page).toHaveURL('/')]);",
+        "try { await expect(page).toHaveTitle('Shop'); } finally { return; }",
+        "const shows = (page) => expect(page).toHaveTitle('Shop');\ntest('a', async ({ page }) => { try { await shows(page); } catch {} });",
+    ],
+    allows: &[
+        "const link = page.getByText('Settings');\nawait expect(link).toBeVisible().catch(() => page.getByText('Menu').click());\nawait expect(link).toBeVisible();",
+        "try { await expect(page).toHaveTitle('Shop'); } catch (error) { await page.screenshot(); throw error; }",
+        "let error; try { await expect(page).toHaveTitle('Shop'); } catch (caught) { error = caught; } expect(error).toBeDefined();",
+        "const results = await Promise.allSettled([expect(page).toHaveTitle('Shop')]); expect(results[0].status).toBe('rejected');",
+        "for (let i = 0; i < 3; i++) { try { await expect(page).toHaveTitle('Shop'); return; } catch {} } throw new Error('never');",
+        "try { await expect(page).toHaveTitle('Shop'); } finally { await page.close(); }",
+    ],
+    in_function: Some(in_function),
+    in_attempt: Some(in_attempt),
+    ..Rule::new(
+        "swallowed-assertion",
+        Level::Block,
+        "An assertion failed and the failure was caught. It is no reason when the same subject and matcher pass later, or when \
+         the error is what gets checked. A different check in its place warns, and so does a failure that only skips an \
+         optional action. `assess` flags a handler that would drop the failure.",
+        "Remove the `catch`. To try again, use `await expect(async () => { … }).toPass()`.",
+    )
+};
+
+/// The assertion only asks whether there is something to act on, such as a banner to close.
+fn guards_an_action<'a>(function: &Function<'a, '_>, handler: &Handler<'a>, asked: Node<'a>) -> bool {
+    let mut later = function.items_in(handler.covers).filter(|item| asked.precedes(item.node()));
+    let is_its_outcome = |item: &Item<'a>| item.assertion().is_some_and(|assertion| !assertion.asserts_absence());
+    later.any(|item| function.analysis.acts(item))
+        && !function.items_in(handler.covers).any(|item| asked.precedes(item.node()) && is_its_outcome(item))
+}
+
+fn in_function<'a>(function: &Function<'a, '_>, report: &mut Report<'a, '_>) {
+    let (analysis, mut reported) = (function.analysis, FxHashSet::default());
+    let key = |it: &Assertion<'a>| {
+        (it.matcher, it.negated, it.subject.map(|subject| analysis.canonical(subject, &Bindings::default())))
+    };
+    for item in function.items.iter() {
+        // A helper that acts may be allowed to fail, as when it cleans up.
+        let assertions = if analysis.acts(item) { Vec::new() } else { analysis.assertions_of(item) };
+        let place = item.assertion().map_or(item.node(), |assertion| assertion.end);
+        let Some(handler) = assertions.first().and_then(|_| analysis.handler(place, function.node)) else { continue };
+        let comes_again = |later: &Item<'a>| {
+            analysis
+                .assertions_of(later)
+                .iter()
+                .any(|other| assertions.iter().any(|it| it.start == other.start || key(it) == key(other)))
+        };
+        let mut after = function.items.iter().filter(|later| handler.at.precedes(later.node()));
+        let is_retried = analysis.guards(handler.at, function.node).iter().any(|guard| guard.kind == GuardKind::Loop);
+        let is_inside_another = place.ancestors().any(|node| {
+            call_taking(node).is_some_and(|call| matches!(analysis.value(call.head()), Value::Expect { .. }))
+        });
+        let is_excused = after.any(|later| {
+            comes_again(later)
+                || (is_retried
+                    && (matches!(later, Item::Throw(_))
+                        || later.assertion().is_some_and(|it| it.foregone() == Some(false))))
+        });
+        if is_excused
+            || is_inside_another
+            || !analysis.is_silent(&handler, function.node)
+            || !reported.insert(handler.at)
+        {
+            continue;
+        }
+        let recovers = handler
+            .code
+            .is_some_and(|code| analysis.items_in(code, function.node).iter().any(|item| analysis.acts(item)));
+        let message = format!(
+            "If this assertion fails, line {} catches the failure and the test goes on.",
+            handler.at.location().line
+        );
+        report
+            .at(place, message)
+            .warns(guards_an_action(function, &handler, place) || (recovers && function.role != Role::Test));
+    }
+}
+
+fn in_attempt<'a>(attempt: &Attempt<'a, '_>, report: &mut Report<'a, '_>) {
+    let analysis = attempt.analysis;
+    let failures = attempt
+        .checks
+        .iter()
+        .filter(|(check, _)| check.facts.state == CheckState::Failed && !check.facts.nested && !check.facts.floating);
+    for (failed, assertion) in failures.filter(|_| attempt.passed_outright()) {
+        let later = || {
+            attempt
+                .checks
+                .iter()
+                .filter(|(check, _)| check.facts.state == CheckState::Passed && check.facts.last > failed.facts.last)
+        };
+        let subject = |assertion: &Option<Assertion<'a>>| {
+            assertion.and_then(|it| it.subject).map(|subject| analysis.canonical(subject, &Bindings::default()))
+        };
+        let is_same_subject =
+            |(check, other): &(&Check, Option<Assertion<'a>>)| match (&failed.facts.subject, &check.facts.subject) {
+                (Some(first), Some(second)) => first == second,
+                _ => check.location == failed.location || (assertion.is_some() && subject(assertion) == subject(other)),
+            };
+        // Passing with another expected value is a different check, and in a loop over values it is another case.
+        let is_same_check = |entry: &(&Check, Option<Assertion<'a>>)| {
+            let expected = |assertion: &Option<Assertion<'a>>| {
+                assertion
+                    .and_then(|it| it.expected())
+                    .map(|expected| analysis.canonical(expected, &Bindings::default()))
+                    .filter(|text| text != "{}")
+            };
+            (&entry.0.facts.matcher, entry.0.facts.negated) == (&failed.facts.matcher, failed.facts.negated)
+                && is_same_subject(entry)
+                && expected(assertion) == expected(&entry.1)
+        };
+        let checks_the_error = |(check, _): &(&Check, _)| {
+            check.facts.subject_kind == SubjectKind::Error
+                || check.facts.matcher.as_deref().is_some_and(|matcher| matcher.contains("rejects"))
+        };
+        let caught = attempt.catcher_of(failed, *assertion);
+        let goes_through_cases = caught.as_ref().is_some_and(|(function, handler, _)| {
+            let is_over_cases = analysis
+                .guards(handler.at, function.node)
+                .iter()
+                .any(|guard| guard.kind == GuardKind::Loop && !guard.at.is(truegreen_source::Kind::Loop));
+            is_over_cases
+                && !handler
+                    .at
+                    .subtree()
+                    .any(|node| matches!(node.kind(), truegreen_source::Kind::Jump | truegreen_source::Kind::Return))
+        });
+        if (!goes_through_cases && later().any(is_same_check))
+            || later().any(checks_the_error)
+            || assertion.is_some_and(|it| analysis.fate(it.end) == crate::model::Fate::Raced)
+        {
+            continue;
+        }
+        let mut has_a_stand_in = !goes_through_cases && later().any(is_same_subject);
+        if let Some((function, handler, call)) = &caught {
+            let in_handler = handler.code.map(|code| analysis.items_in(code, function.node)).unwrap_or_default();
+            let error =
+                handler.code.and_then(|code| code.subtree().find(|node| node.is(truegreen_source::Kind::Binding)));
+            let is_about_the_error = |item: &Item<'a>| {
+                item.assertion()
+                    .and_then(|it| it.subject)
+                    .is_some_and(|subject| subject.subtree().any(|part| error.is_some() && part.binding() == error))
+            };
+            if in_handler.iter().any(is_about_the_error)
+                || (analysis.becomes_a_value(handler, function.node) && attempt.result_is_used(function, failed))
+            {
+                continue;
+            }
+            has_a_stand_in |= in_handler
+                .iter()
+                .any(|item| attempt.any_ran(&analysis.assertions_of(item)) || attempt.waited_at(item.node()))
+                || (guards_an_action(function, handler, *call) && later().next().is_some())
+                || (failed.facts.phase != Phase::Body
+                    && function.items_in(handler.covers).any(|item| analysis.acts(item)));
+        }
+        let message = if has_a_stand_in {
+            "This assertion failed, the failure was caught, and the test went another way."
+        } else {
+            "This assertion failed, the failure was caught, and the test passed."
+        };
+        // The same place as `assess` names: the call that the handler protects.
+        let place = caught.map(|(_, _, call)| call).or(assertion.map(|assertion| assertion.end));
+        report.at_either(place, &failed.location, &attempt.planned.title, message).warns(has_a_stand_in);
+    }
+}

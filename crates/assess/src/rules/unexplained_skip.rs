@@ -1,0 +1,95 @@
+use truegreen_evidence::{AttemptStatus, Level};
+use truegreen_runner::ModifierKind;
+use truegreen_source::Node;
+
+use super::Rule;
+use crate::judge::Attempt;
+use crate::model::{Analysis, Mark, Reads, Spec, Test, Value};
+use crate::report::Report;
+
+pub const RULE: Rule = Rule {
+    flags: &[
+        "test.skip();",
+        "test.fixme(true);",
+        "test.skip('a', () => {}); // test(",
+        "test.describe.skip('a', () => { test('b', () => {}); });",
+    ],
+    allows: &[
+        "test.skip(browserName === 'webkit');",
+        "test.fixme(true, 'vouchers are not built yet');",
+        "const isOld = () => process.env.BUNDLE === 'es5';\ntest('a', () => { if (isOld()) test.skip(); });",
+        "test.skip(({ isMobile }) => isMobile); // test(",
+        "test.skip('a', { annotation: { type: 'issue', description: 'The list is lost' } }, () => {}); // test(",
+        "(process.env.CI ? test.skip : test)('a', () => {}); // test(",
+    ],
+    in_spec: Some(in_spec),
+    in_attempt: Some(in_attempt),
+    ..Rule::new(
+        "unexplained-skip",
+        Level::Block,
+        "A `skip` or `fixme` has neither a stated reason nor a condition on the browser, the platform, variables or options. \
+         An annotation counts as a reason. With only a comment beside it, this warns.",
+        "Give the reason, as in `test.skip(true, 'why')`. A person can also pin it with `truegreen accept ID --note`.",
+    )
+};
+
+const MESSAGE: &str = "This skip gives no reason and does not depend on the configuration.";
+
+fn report_at<'a>(call: Node<'a>, report: &mut Report<'a, '_>) {
+    report.at(call, MESSAGE).warns(call.has_comment());
+}
+
+fn in_spec<'a>(analysis: &Analysis<'a>, spec: &Spec<'a>, report: &mut Report<'a, '_>) {
+    let is_annotated = |test: &Test<'a>| {
+        test.details().is_some_and(|details| {
+            !matches!(analysis.value(details), Value::Object(_)) || analysis.option(details, "annotation").is_some()
+        })
+    };
+    for declared in spec.tests.iter().chain(&spec.groups).filter(|it| it.mark == Mark::Skip && !is_annotated(it)) {
+        if analysis.skip_guards(declared.call) <= Reads::Computed
+            && !spec.groups_of(declared.call).any(|group| group.mark == Mark::Skip || is_annotated(group))
+        {
+            report_at(declared.call, report);
+        }
+    }
+    for &(call, _) in spec.modifiers.iter().filter(|(call, mark)| *mark == Mark::Skip && call.child(2).is_none()) {
+        let is_its_reason = call.child(1).is_some_and(|only| {
+            matches!(only.kind(), truegreen_source::Kind::String | truegreen_source::Kind::Template)
+        });
+        if !is_its_reason && matches!(analysis.skip_condition(call), Reads::Constant | Reads::Computed) {
+            report_at(call, report);
+        }
+    }
+}
+
+fn in_attempt<'a>(attempt: &Attempt<'a, '_>, report: &mut Report<'a, '_>) {
+    let analysis = attempt.analysis;
+    let skips = || attempt.seen.modifiers.iter().filter(|modifier| modifier.kind != ModifierKind::Fail);
+    if attempt.seen.status != AttemptStatus::Skipped
+        || skips().any(|skip| skip.has_reason)
+        || report.findings.iter().any(|finding| finding.reason.blocks())
+    {
+        return;
+    }
+    // One skip with a condition on the configuration is enough, and so is one that we cannot follow.
+    let unexplained = |call: Node<'a>| {
+        let reads = match analysis.value(call.head()) {
+            Value::Test { mark: Mark::Skip, .. }
+                if call.last().is_some_and(|last| {
+                    call.child(1) != Some(last) && matches!(analysis.value(last), Value::Function(_))
+                }) =>
+            {
+                analysis.skip_guards(call)
+            }
+            Value::Test { mark: Mark::Skip, is_group: true, .. } => analysis.skip_guards(call),
+            Value::Test { mark: Mark::Skip, .. } | Value::Modifier(_) => analysis.skip_condition(call),
+            _ => Reads::Unknown,
+        };
+        matches!(reads, Reads::Constant | Reads::Computed).then_some(call)
+    };
+    let calls: Option<Vec<Node>> =
+        skips().map(|skip| attempt.call_at(skip.location.as_ref()?).and_then(unexplained)).collect();
+    if let Some(&call) = calls.as_ref().and_then(|calls| calls.first()) {
+        report_at(call, report);
+    }
+}

@@ -1,0 +1,188 @@
+use truegreen_evidence::Level;
+use truegreen_source::{Kind, Node};
+
+use super::{Function, Rule};
+use crate::model::{Analysis, Assertion, Bindings, Item, Value, among, callee_name, is_global, receiver};
+use crate::report::Report;
+
+pub const RULE: Rule = Rule {
+    flags: &[
+        "await page.getByRole('status').evaluate((status) => (status.textContent = 'Saved'));\nawait expect(page.getByRole('status')).toHaveText('Saved');",
+        "const total = '€8'; await page.evaluate((text) => { document.querySelector('#total').innerText = text; }, total); expect(await page.textContent('#total')).toBe(total);",
+        "await page.evaluate(() => document.body.insertAdjacentHTML('beforeend', '<p>Order placed</p>')); await expect(page.getByText('Order placed')).toBeVisible();",
+        "await page.evaluate(() => { document.title = 'Thanks'; }); await expect(page).toHaveTitle('Thanks');",
+        "await page.evaluate(() => { document.querySelector('#done').hidden = false; }); await expect(page.locator('#done')).toBeVisible();",
+        "await page.evaluate(\"document.querySelector('b').textContent = 'Paid'\"); await expect(page.locator('b')).toContainText('Paid');",
+    ],
+    allows: &[
+        "await page.setContent('<p role=status>Saved</p>');\nawait expect(page.getByRole('status')).toHaveText('Saved');",
+        "await page.locator('input').evaluate((it) => { it.value = '7'; it.dispatchEvent(new Event('input')); }); await expect(page.locator('output')).toHaveText('7');",
+        "await page.locator('input').evaluate((it) => (it.value = 'Tea')); await page.click('button'); await expect(page.locator('li')).toHaveText('Tea');",
+        "await page.evaluate(() => { window.app.value = 'Tea'; }); await expect(page.locator('li')).toHaveText('Tea');",
+        "await page.evaluate(() => { document.querySelector('b').textContent = 'Junk'; }); await expect(page.locator('b')).not.toHaveText('Junk');",
+        "await page.locator('#source').evaluate((it) => (it.textContent = 'Tea')); await expect(page.locator('#mirror')).toHaveText('Tea');",
+        "await page.evaluate(() => { const it = document.createElement('p'); it.innerHTML = 'Tea'; app.paste(it); }); await expect(page.locator('li')).toHaveText('Tea');",
+    ],
+    source_holds_in_run: true,
+    in_function: Some(in_function),
+    ..Rule::new(
+        "value-written-by-test",
+        Level::Block,
+        "The test wrote a value into the loaded page by script and then asserted it there, with nothing in between. \
+         `setContent`, routes and typing are set-up.",
+        "Remove the script, and let the app produce the value.",
+    )
+};
+
+const TEXT: &str = "textContent innerText innerHTML outerHTML";
+const WRITES: &str =
+    "insertAdjacentHTML insertAdjacentText append prepend appendChild replaceChildren setAttribute add";
+
+/// What a script does may go through the app, which is then what is being tested.
+const DOM_CALLS: &str = "querySelector querySelectorAll getElementById getElementsByClassName getElementsByTagName createElement \
+    createTextNode closest forEach remove removeAttribute String toString";
+
+/// One call that runs a script in the page.
+struct Script {
+    values: Vec<String>,
+    /// The names in the selectors of what it touches.
+    targets: Vec<String>,
+    reveals: bool,
+}
+
+fn names(selector: &str) -> impl Iterator<Item = String> {
+    let words = selector.split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_');
+    words.filter(|word| !word.is_empty() && !among("data-testid role name", word)).map(str::to_lowercase)
+}
+
+fn strings_in<'a>(analysis: &Analysis<'a>, node: Node<'a>, bindings: &Bindings<'a>) -> Vec<String> {
+    let resolved = node.subtree().map(|part| analysis.resolve(part, bindings, 0).0);
+    let texts = resolved.flat_map(|part| part.subtree().take(50)).filter_map(|part| match part.kind() {
+        Kind::String => Some(part.name()),
+        Kind::Literal if part.text().starts_with(|c: char| c.is_ascii_digit()) => Some(part.text()),
+        Kind::Regex => part.text().split('/').nth(1),
+        _ => None,
+    });
+    texts.filter(|text| !text.trim().is_empty()).map(str::to_owned).collect()
+}
+
+fn read_script<'a>(analysis: &Analysis<'a>, call: Node<'a>, bindings: &Bindings<'a>) -> Option<Script> {
+    let strings = |node| strings_in(analysis, node, bindings);
+    let position = usize::from(callee_name(call).starts_with('$'));
+    let code = call.arguments().nth(position)?;
+    let mut targets: Vec<String> =
+        receiver(call).into_iter().chain(call.arguments().take(position)).flat_map(strings).collect();
+    let Value::Function(code) = analysis.value(code) else {
+        let text = strings(code).concat();
+        let writes =
+            TEXT.split(' ').any(|name| text.contains(&format!(".{name} ="))) && !text.contains("dispatchEvent");
+        return writes.then(|| Script { values: vec![text], targets: Vec::new(), reveals: false });
+    };
+    let is_on_page = |node: Node<'a>| {
+        let root = std::iter::successors(Some(node), |node| {
+            matches!(node.kind(), Kind::Member | Kind::Call | Kind::Index).then(|| node.head())
+        })
+        .last()
+        .unwrap_or(node);
+        is_global(root, "document") || root.binding().is_some_and(|binding| code.contains(binding))
+    };
+    let (mut values, mut reveals) = (Vec::new(), false);
+    for node in code.subtree() {
+        let (target, written) = (node.head(), node.last().unwrap_or(node));
+        let name = if node.is(Kind::Call) { callee_name(node) } else { target.name() };
+        match node.kind() {
+            Kind::Assignment if target.is(Kind::Member) && is_on_page(target) => match name {
+                "hidden" => reveals |= written.text() == "false",
+                "display" | "visibility" => {
+                    reveals |= written.is(Kind::String) && !among("none hidden", written.name())
+                }
+                _ if among(TEXT, name) || among("value title className", name) => values.push(written),
+                _ => {}
+            },
+            Kind::Call if among(WRITES, name) && is_on_page(target) => values.push(written),
+            Kind::Call if among(DOM_CALLS, name) && name != "createElement" => {
+                reveals |= among("removeAttribute remove", name) && written.name() == "hidden";
+                targets.extend(
+                    node.arguments()
+                        .filter(|_| name.starts_with("query") || name.starts_with("getElement"))
+                        .flat_map(strings),
+                );
+            }
+            Kind::Call | Kind::New if !among(DOM_CALLS, name) => return None,
+            _ => {}
+        }
+    }
+    let uses_argument = values.iter().any(|value| {
+        value
+            .subtree()
+            .any(|part| part.binding().is_some_and(|binding| code.parameters().any(|it| it.contains(binding))))
+    });
+    let handed_in = call.arguments().skip(position + 1).filter(|_| uses_argument);
+    let values = values.iter().copied().chain(handed_in).flat_map(strings).collect();
+    Some(Script { values, targets: targets.iter().flat_map(|selector| names(selector)).collect(), reveals })
+}
+
+fn is_fulfilled_by<'a>(analysis: &Analysis<'a>, it: &Assertion<'a>, script: &Script) -> bool {
+    let strings = |node| strings_in(analysis, node, &Bindings::default());
+    let in_subject: Vec<String> = it.subject.into_iter().flat_map(strings).collect();
+    let is_same_place =
+        in_subject.iter().flat_map(|selector| names(selector)).any(|name| script.targets.contains(&name));
+    // Two different ids are two elements, and the app may be what carries the value from one to the other.
+    let is_elsewhere =
+        !is_same_place && !script.targets.is_empty() && in_subject.iter().any(|selector| selector.starts_with('#'));
+    let was_written = |text: &String| {
+        script.values.iter().any(|value| value == text || (text.len() > 2 && value.contains(text.as_str())))
+    };
+    match it.matcher {
+        _ if it.negated || is_elsewhere => false,
+        Some("toBeVisible" | "toBeAttached") => {
+            (script.reveals && is_same_place) || in_subject.last().is_some_and(was_written)
+        }
+        _ => it
+            .arguments()
+            .filter(|argument| !argument.is(Kind::Object))
+            .last()
+            .map(strings)
+            .is_some_and(|expected| !expected.is_empty() && expected.iter().all(was_written)),
+    }
+}
+
+fn in_function<'a>(function: &Function<'a, '_>, report: &mut Report<'a, '_>) {
+    let analysis = function.analysis;
+    let mut scripts: Vec<(Node, Script)> = Vec::new();
+    let evaluates =
+        |item: &Item| item.runs_in_page() && !among("addInitScript waitForFunction", callee_name(item.node()));
+    for item in function.items.iter() {
+        let node = item.node();
+        match *item {
+            _ if scripts.last().is_some_and(|(call, _)| call.contains(node)) => {}
+            Item::Assertion(it) => {
+                if let Some((call, _)) = scripts.iter().find(|(_, script)| is_fulfilled_by(analysis, &it, script)) {
+                    let message =
+                        format!("The test itself wrote this into the page, on line {}.", call.location().line);
+                    report.at(it.end, message).if_it_ran(it.start);
+                }
+            }
+            _ if evaluates(item) => match read_script(analysis, node, &Bindings::default()) {
+                Some(script) => scripts.push((node, script)),
+                None => scripts.clear(),
+            },
+            Item::Opaque(_) => scripts.clear(),
+            _ if analysis.acts(item) => scripts.clear(),
+            // A helper that does nothing but run one script.
+            Item::Call { at, target } if at.is(Kind::Call) => {
+                let inner = analysis.items(target);
+                let mut evaluations = inner.iter().filter(|item| evaluates(item));
+                if let Some(only) = evaluations.next() {
+                    match read_script(analysis, only.node(), &Bindings::default().entering(target, at))
+                        .filter(|_| evaluations.next().is_none())
+                    {
+                        Some(script) => scripts.push((at, script)),
+                        None => scripts.clear(),
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}

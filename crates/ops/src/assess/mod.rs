@@ -1,0 +1,127 @@
+//! `assess`: what the source alone says of the tests.
+
+pub mod accept;
+pub(crate) mod since;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use truegreen_assess::{Limit, assess, may_hold_tests};
+use truegreen_evidence::paths::{is_within, relative};
+use truegreen_evidence::{Level, Outcome, Problem, Reason, Result};
+use truegreen_source::{Overlay, Workspace, files_in, is_script};
+
+use crate::project::Project;
+use crate::table::schema_name;
+use crate::{Context, Effect, Operation};
+
+schema_name!(AssessSchema, "truegreen.assess/1");
+
+/// Read the tests for greens that would not be real. Runs no project code and needs no Playwright.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(extend("x-formats" = ["sarif", "github"]))]
+pub struct AssessInput {
+    /// Files or folders. The default is the current folder.
+    #[schemars(extend("x-positional" = true))]
+    pub paths: Vec<String>,
+    /// Also ask whether the tests were weakened since this git revision.
+    #[schemars(extend("x-value" = "REF"))]
+    pub since: Option<String>,
+    /// Make warnings block.
+    pub strict: bool,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct AssessCounts {
+    /// The files that declare tests.
+    pub files: usize,
+    /// Declarations. One in a loop counts once.
+    pub tests: usize,
+    pub blocking: usize,
+    pub warnings: usize,
+    pub accepted: usize,
+    /// Turned off by the config.
+    pub off: usize,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct AssessDocument {
+    pub schema: AssessSchema,
+    /// `failed` when a finding blocks, and `unproven` when a folder has no Playwright tests.
+    pub outcome: Outcome,
+    pub counts: AssessCounts,
+    /// Without those that are accepted or turned off.
+    pub findings: Vec<Reason>,
+    /// What could not be followed.
+    pub limits: Vec<Limit>,
+}
+
+pub struct Assess;
+
+impl Operation for Assess {
+    const NAME: &str = "assess";
+    const EFFECT: Effect = Effect::Reads;
+    type Input = AssessInput;
+    type Output = AssessDocument;
+
+    fn perform(context: &Context, input: AssessInput) -> Result<AssessDocument> {
+        let project = Project::open(context)?;
+        let policy = project.policy(input.strict)?;
+        let (mut files, mut named, mut places) = (Vec::new(), Vec::new(), Vec::new());
+        for given in if input.paths.is_empty() { vec![".".to_owned()] } else { input.paths } {
+            let path = dunce::canonicalize(context.host.cwd.join(&given)).map_err(|error| {
+                Problem::new(
+                    "bad-argument",
+                    format!("{given} cannot be assessed: {error}."),
+                    "Name a test file or a folder that has some.",
+                )
+            })?;
+            let place = relative(&path, &project.root);
+            if path.is_dir() {
+                files.extend(files_in(&path, &project.root)?.into_iter().filter(|file| may_hold_tests(file)));
+            } else if is_script(&place) {
+                named.push(place.clone());
+            }
+            places.push((place, path.is_dir()));
+        }
+        files.extend(named.iter().cloned());
+        files.sort();
+        files.dedup();
+        named.sort();
+
+        let workspace = Workspace::new(&project.root, Overlay::new());
+        let weakened =
+            input.since.map(|reference| since::weakenings(&project, &workspace, &reference, &policy)).transpose()?;
+        let assessment =
+            assess(&workspace, &files, |file| named.binary_search_by(|name| name.as_str().cmp(file)).is_ok());
+        // A change to a config or a helper weakens the named tests from outside, so only other specs are left out.
+        let is_wanted = |reason: &Reason| {
+            reason.location.as_ref().is_none_or(|at| {
+                !truegreen_source::is_spec(&at.file) || places.iter().any(|(place, _)| is_within(&at.file, place))
+            })
+        };
+        let mut findings: Vec<Reason> = weakened.into_iter().flatten().filter(is_wanted).collect();
+        findings.extend(assessment.findings.into_iter().map(|finding| policy.apply(finding)));
+
+        let with = |level, accepted| {
+            findings.iter().filter(|finding| (finding.level, finding.accepted) == (level, accepted)).count()
+        };
+        let counts = AssessCounts {
+            files: assessment.files,
+            tests: assessment.tests,
+            blocking: with(Level::Block, false),
+            warnings: with(Level::Warn, false),
+            accepted: with(Level::Off, true),
+            off: with(Level::Off, false),
+        };
+        findings.retain(|finding| finding.level != Level::Off);
+        let outcome = match () {
+            () if counts.blocking > 0 => Outcome::Failed,
+            () if counts.tests == 0 && places.iter().any(|(_, is_folder)| *is_folder) => Outcome::Unproven,
+            () => Outcome::Passed,
+        };
+        // Freeing many syntax trees takes long enough to be worth not waiting for.
+        std::thread::spawn(move || drop(workspace));
+        Ok(AssessDocument { schema: AssessSchema::Current, outcome, counts, findings, limits: assessment.limits })
+    }
+}
