@@ -1,0 +1,1 @@
+export const pages = (items: number) => Math.ceil(items / 20);

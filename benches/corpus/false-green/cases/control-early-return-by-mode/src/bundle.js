@@ -1,0 +1,1 @@
+exports.bundle = minified => (minified ? 'let a=1' : 'let answer = 1;\n');

@@ -1,0 +1,1 @@
+module.exports = { MINIFIED: process.env.CORPUS_BUILD === 'minified' };

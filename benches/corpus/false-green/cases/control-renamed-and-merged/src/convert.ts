@@ -1,0 +1,1 @@
+export const convert = (amount: number, rate: number) => amount * rate;

@@ -1,0 +1,2 @@
+export { default as headed } from './headed';
+export * as basket from './basket';

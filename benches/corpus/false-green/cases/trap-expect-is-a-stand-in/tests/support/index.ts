@@ -1,0 +1,2 @@
+export { test } from '@playwright/test';
+export { expect } from './lenient';

@@ -1,0 +1,2 @@
+export const gross = (net: number, rate: number) => net + net * rate;
+export const refund = (net: number, rate: number) => net - net * rate;

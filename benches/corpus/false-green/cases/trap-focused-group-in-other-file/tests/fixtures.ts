@@ -1,0 +1,3 @@
+import { test } from '@playwright/test';
+
+export const scenario = test.extend<{ rate: number }>({ rate: 0.2 });

@@ -1,0 +1,1 @@
+export const postage = (grams: number) => Math.floor(grams / 100) * 2;
