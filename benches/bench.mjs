@@ -6,7 +6,7 @@ import { parseArgs } from 'node:util';
 import { fail } from '../scripts/commands.mjs';
 import { installPacked } from '../scripts/install-packed.mjs';
 
-const BENCHMARKS = ['run'];
+const BENCHMARKS = ['run', 'assess'];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

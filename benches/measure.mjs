@@ -22,6 +22,8 @@ export function project({ scratch, modules }, files) {
  */
 export function seconds(cwd, [command, ...args], exit = 0) {
   const env = { ...process.env, XDG_CONFIG_HOME: path.join(path.dirname(cwd), 'config') };
+  // Node takes longer to read these certificates than to start, which would hide any difference in start-up.
+  delete env.NODE_EXTRA_CA_CERTS;
   const started = performance.now();
   const { status, stderr } = spawnSync(command, args, {
     cwd,

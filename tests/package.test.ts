@@ -102,7 +102,7 @@ test('the demo plays through, and leaves nothing in the project', async () => {
     'passed',
     'valid',
     'stale',
-    'failed',
+    'unproven',
     'invalid',
   ]);
   expect(shop.has('.truegreen')).toBe(false);

@@ -73,7 +73,9 @@ export class Declarations {
 
   /** Each place that declared a test, once. Null where this version gives no way to know. */
   places(): Place[] | null {
-    const unique = new Map([...this.declared.values()].map((place) => [`${place.file}:${place.line}:${place.column}`, place]));
+    const unique = new Map(
+      [...this.declared.values()].map((place) => [`${place.file}:${place.line}:${place.column}`, place]),
+    );
     return this.isWatched ? [...unique.values()] : null;
   }
 

@@ -193,9 +193,9 @@ impl<'a> Analysis<'a> {
                 _ => return false,
             };
             let is_read_later = |reference: Node<'a>| {
-                !handler.at.contains(reference)
-                    && !self.is_only_logged(reference)
-                    && !(function.contains(reference) && reference.precedes(handler.at) && !is_in_loop_head(reference))
+                let is_too_early =
+                    function.contains(reference) && reference.precedes(handler.at) && !is_in_loop_head(reference);
+                !(handler.at.contains(reference) || self.is_only_logged(reference) || is_too_early)
             };
             variable
                 .binding()

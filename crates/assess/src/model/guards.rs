@@ -39,6 +39,18 @@ pub struct Guard<'a> {
     pub others: Vec<Node<'a>>,
 }
 
+impl Guard<'_> {
+    /// It is a handler that is there to fail the test, should something go wrong in the page.
+    pub fn is_alarm(&self) -> bool {
+        let is_trouble = |event: Node| {
+            event.is(Kind::String) && among("pageerror weberror console requestfailed crash error", event.name())
+        };
+        self.kind == GuardKind::Callback
+            && among("on once", callee_name(self.at))
+            && self.at.child(1).is_some_and(is_trouble)
+    }
+}
+
 impl<'a> Analysis<'a> {
     /// All that stands between the start of `function` and `node`, innermost first and early exits last.
     pub fn guards(&self, node: Node<'a>, function: Node<'a>) -> Vec<Guard<'a>> {

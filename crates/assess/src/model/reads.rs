@@ -3,8 +3,8 @@
 use truegreen_source::{Kind, Node};
 
 use super::{
-    Analysis, Item, Thing, Value, among, assignments, call_of, call_taking, callee_name, method_call_on, own_nodes,
-    property, receiver, results,
+    Analysis, GuardKind, Item, Thing, Value, among, assignments, call_of, call_taking, callee_name, method_call_on,
+    own_nodes, property, receiver, results,
 };
 
 /// Playwright's own options, as fixtures.
@@ -80,23 +80,28 @@ impl<'a> Analysis<'a> {
             }
             Kind::Call => self.call_reads(node),
             Kind::Function | Kind::AsyncFunction => {
-                let conditions =
+                let branches =
                     own_nodes(node).filter(|node| matches!(node.kind(), Kind::If | Kind::Switch | Kind::Try));
-                // Whether a `try` throws is a matter of all that it calls.
-                let conditions = conditions.flat_map(|node| {
-                    if node.is(Kind::Try) {
-                        own_nodes(node.head()).filter(|node| node.is(Kind::Call)).collect()
-                    } else {
-                        vec![node.head()]
-                    }
-                });
+                let conditions = branches.map(|node| if node.is(Kind::Try) { node } else { node.head() });
                 self.reads_all(conditions.chain(results(node)))
             }
-            Kind::Try | Kind::Catch => Reads::Observed,
+            Kind::Try => self.tried_reads(node),
+            Kind::Catch => node.parent().map_or(Reads::Unknown, |statement| self.tried_reads(statement)),
             Kind::This | Kind::Super | Kind::DynamicImport => Reads::Unknown,
             Kind::Other if node.text().starts_with("import") => Reads::Config,
             Kind::Class => Reads::Computed,
             _ => self.reads_all(node.children()),
+        }
+    }
+
+    /// Whether a `try`, or a promise with a `catch`, fails is a matter of all that it calls.
+    pub(super) fn tried_reads(&self, tried: Node<'a>) -> Reads {
+        let calls = tried.head().subtree().filter(|node| node.is(Kind::Call));
+        let asserts = |call: &Node<'a>| self.assertion(*call).is_some();
+        if calls.clone().any(|call| asserts(&call)) {
+            Reads::Observed
+        } else {
+            self.reads_all(calls).max(Reads::Unknown)
         }
     }
 
@@ -155,12 +160,12 @@ impl<'a> Analysis<'a> {
         let writes = assignments(binding).chain(mutations).map(|write| {
             let written = self.reads_all(write.arguments());
             let top = write.ancestors().find(|node| node.contains(binding)).unwrap_or(write);
-            let decides =
-                self.enclosing_guards(write, top).into_iter().map(|guard| match guard.conditions.is_empty() {
-                    // Set by a handler or a helper, so it records what happened.
-                    true if written != Reads::Config => Reads::Observed,
-                    _ => self.reads_all(guard.conditions),
-                });
+            let decides = self.enclosing_guards(write, top).into_iter().map(|guard| match guard.kind {
+                GuardKind::Try | GuardKind::Catch => self.tried_reads(guard.at),
+                // A constant that a handler sets is a record that the handler was called.
+                GuardKind::Callback if written <= Reads::Parameter => self.guard_reads(&guard, top),
+                _ => self.reads_all(guard.conditions),
+            });
             decides.fold(written.max(Reads::Parameter), Reads::max)
         });
         writes.fold(initial, Reads::max)
@@ -206,6 +211,7 @@ impl<'a> Analysis<'a> {
                 let (inside, given) = (self.reads(function), self.reads_all(given));
                 let is_given_a_page = call.arguments().any(|argument| matches!(self.value(argument), Value::Thing(_)));
                 match inside.max(given) {
+                    _ if self.reach(function).acts => Reads::Observed,
                     Reads::Constant | Reads::Parameter if is_given_a_page => Reads::Observed,
                     Reads::Constant | Reads::Parameter if given == Reads::Parameter => Reads::Parameter,
                     reads => reads.max(Reads::Computed),

@@ -6,7 +6,7 @@ use truegreen_evidence::Location;
 use truegreen_source::{Kind, Module, Node};
 
 use super::value::Origin;
-use super::{Analysis, GuardKind, Mark, Reads, Value, call_taking, property};
+use super::{Analysis, Guard, GuardKind, Mark, Reads, Value, call_taking, property};
 
 /// A test or a group.
 #[derive(Debug, Clone, Copy)]
@@ -165,7 +165,12 @@ impl<'a> Analysis<'a> {
         let home = self.home_of(call);
         let guards = self.guards(call, home);
         let decides = guards.iter().filter(|guard| !matches!(guard.kind, GuardKind::Try | GuardKind::Loop));
-        decides.map(|guard| self.guard_reads(guard, home)).max().unwrap_or(Reads::Constant)
+        let reads = |guard: &Guard<'a>| match guard.kind {
+            // Trying a tool or a file is a way to ask about the platform.
+            GuardKind::Catch => self.tried_reads(guard.at),
+            _ => self.guard_reads(guard, home),
+        };
+        decides.map(reads).max().unwrap_or(Reads::Constant)
     }
 
     /// What a call of `skip`, `fixme` or `fail` depends on: its own condition, and the branches around it.

@@ -4,7 +4,7 @@ use truegreen_source::Node;
 
 use super::Rule;
 use crate::judge::Attempt;
-use crate::model::{Analysis, Item, Reads, Spec};
+use crate::model::{Analysis, Item, Mark, Reads, Spec};
 use crate::report::Report;
 
 pub const RULE: Rule = Rule {
@@ -22,6 +22,7 @@ pub const RULE: Rule = Rule {
         "test.skip(test.info().project.name !== 'desktop');",
         "test.skip(!(await page.evaluate(() => 'gpu' in navigator.constructor.prototype)), 'no WebGPU');",
         "import fs from 'node:fs';\ntest('a', () => { test.skip(!fs.existsSync('/dev/kvm'), 'no emulator'); });",
+        "import fs from 'node:fs';\nlet links = true;\ntest.beforeAll(() => { try { fs.symlinkSync('a', 'b'); } catch { links = false; } });\ntest('a', () => { test.skip(!links, 'no symlinks here'); });",
     ],
     in_spec: Some(in_spec),
     in_attempt: Some(in_attempt),
@@ -44,11 +45,14 @@ fn follows_a_check<'a>(analysis: &Analysis<'a>, function: Node<'a>, call: Node<'
 }
 
 fn in_spec<'a>(analysis: &Analysis<'a>, spec: &Spec<'a>, report: &mut Report<'a, '_>) {
-    for &(call, _) in &spec.modifiers {
+    for &(call, mark) in &spec.modifiers {
         let in_body = spec.tests.iter().filter_map(|test| test.body).find(|body| body.contains(call));
         let reads = analysis.skip_condition(call);
         if reads == Reads::Observed {
-            report.at(call, OBSERVED);
+            // In such a handler, `fail` is meant to make a passing test red.
+            let is_alarm =
+                mark == Mark::Fail && analysis.guards(call, call.module.root()).iter().any(|guard| guard.is_alarm());
+            report.at(call, OBSERVED).warns(is_alarm);
         } else if spec.hooks.iter().any(|hook| hook.is_after && hook.function.contains(call)) {
             // A hook that skips on the same setting as its tests only spares itself the cleaning up.
             report.at(call, AFTER_THE_BODY).warns(reads == Reads::Config);

@@ -1,11 +1,11 @@
 use rustc_hash::FxHashSet;
 use truegreen_evidence::Level;
 use truegreen_runner::{Check, CheckState, Phase, SubjectKind};
-use truegreen_source::Node;
+use truegreen_source::{Kind, Node};
 
 use super::{Function, Role, Rule};
 use crate::judge::Attempt;
-use crate::model::{Assertion, Bindings, GuardKind, Handler, Item, Value, call_taking};
+use crate::model::{Assertion, Bindings, Fate, GuardKind, Handler, Item, Value, call_taking};
 use crate::report::Report;
 
 pub const RULE: Rule = Rule {
@@ -43,6 +43,32 @@ fn guards_an_action<'a>(function: &Function<'a, '_>, handler: &Handler<'a>, aske
     let is_its_outcome = |item: &Item<'a>| item.assertion().is_some_and(|assertion| !assertion.asserts_absence());
     later.any(|item| function.analysis.acts(item))
         && !function.items_in(handler.covers).any(|item| asked.precedes(item.node()) && is_its_outcome(item))
+}
+
+/// A check of the same action by another channel, as when a toast says "copied to clipboard" and the clipboard is
+/// then read. A second look at the page is not enough: it may be at something that the action never touched.
+fn other_check_of<'a>(
+    function: &Function<'a, '_>,
+    handler: &Handler<'a>,
+    swallowed: Node<'a>,
+) -> Option<Assertion<'a>> {
+    let analysis = function.analysis;
+    let split = |text: &str| {
+        text.split(|c: char| !c.is_alphabetic())
+            .filter(|word| word.len() > 4)
+            .map(str::to_lowercase)
+            .collect::<Vec<_>>()
+    };
+    let said: Vec<String> =
+        swallowed.subtree().filter(|node| node.is(Kind::String)).flat_map(|text| split(text.name())).collect();
+    let following =
+        function.items.iter().filter(|item| handler.at.precedes(item.node())).take_while(|item| !analysis.acts(item));
+    following.filter_map(Item::assertion).find(|other| {
+        let subject =
+            other.subject.map(|subject| analysis.canonical(subject, &Bindings::default())).unwrap_or_default();
+        let is_on_the_page = ["getBy", "locator("].iter().any(|sign| subject.contains(sign));
+        !is_on_the_page && split(&subject).iter().any(|word| said.contains(word))
+    })
 }
 
 fn in_function<'a>(function: &Function<'a, '_>, report: &mut Report<'a, '_>) {
@@ -86,9 +112,11 @@ fn in_function<'a>(function: &Function<'a, '_>, report: &mut Report<'a, '_>) {
             "If this assertion fails, line {} catches the failure and the test goes on.",
             handler.at.location().line
         );
-        report
-            .at(place, message)
-            .warns(guards_an_action(function, &handler, place) || (recovers && function.role != Role::Test));
+        report.at(place, message).warns(
+            guards_an_action(function, &handler, place)
+                || other_check_of(function, &handler, place).is_some()
+                || (recovers && function.role != Role::Test),
+        );
     }
 }
 
@@ -134,24 +162,19 @@ fn in_attempt<'a>(attempt: &Attempt<'a, '_>, report: &mut Report<'a, '_>) {
             let is_over_cases = analysis
                 .guards(handler.at, function.node)
                 .iter()
-                .any(|guard| guard.kind == GuardKind::Loop && !guard.at.is(truegreen_source::Kind::Loop));
-            is_over_cases
-                && !handler
-                    .at
-                    .subtree()
-                    .any(|node| matches!(node.kind(), truegreen_source::Kind::Jump | truegreen_source::Kind::Return))
+                .any(|guard| guard.kind == GuardKind::Loop && !guard.at.is(Kind::Loop));
+            is_over_cases && !handler.at.subtree().any(|node| matches!(node.kind(), Kind::Jump | Kind::Return))
         });
         if (!goes_through_cases && later().any(is_same_check))
             || later().any(checks_the_error)
-            || assertion.is_some_and(|it| analysis.fate(it.end) == crate::model::Fate::Raced)
+            || assertion.is_some_and(|it| analysis.fate(it.end) == Fate::Raced)
         {
             continue;
         }
         let mut has_a_stand_in = !goes_through_cases && later().any(is_same_subject);
         if let Some((function, handler, call)) = &caught {
             let in_handler = handler.code.map(|code| analysis.items_in(code, function.node)).unwrap_or_default();
-            let error =
-                handler.code.and_then(|code| code.subtree().find(|node| node.is(truegreen_source::Kind::Binding)));
+            let error = handler.code.and_then(|code| code.subtree().find(|node| node.is(Kind::Binding)));
             let is_about_the_error = |item: &Item<'a>| {
                 item.assertion()
                     .and_then(|it| it.subject)
@@ -165,6 +188,7 @@ fn in_attempt<'a>(attempt: &Attempt<'a, '_>, report: &mut Report<'a, '_>) {
             has_a_stand_in |= in_handler
                 .iter()
                 .any(|item| attempt.any_ran(&analysis.assertions_of(item)) || attempt.waited_at(item.node()))
+                || other_check_of(function, handler, *call).is_some_and(|other| attempt.any_ran(&[other]))
                 || (guards_an_action(function, handler, *call) && later().next().is_some())
                 || (failed.facts.phase != Phase::Body
                     && function.items_in(handler.covers).any(|item| analysis.acts(item)));

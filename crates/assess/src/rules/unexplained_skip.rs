@@ -35,8 +35,16 @@ pub const RULE: Rule = Rule {
 
 const MESSAGE: &str = "This skip gives no reason and does not depend on the configuration.";
 
-fn report_at<'a>(call: Node<'a>, report: &mut Report<'a, '_>) {
-    report.at(call, MESSAGE).warns(call.has_comment());
+fn report_at<'a>(analysis: &Analysis<'a>, call: Node<'a>, report: &mut Report<'a, '_>) {
+    // One comment often speaks for the skipped tests that follow it.
+    let spec = analysis.spec(call.module);
+    let is_fellow = |test: &&Test<'a>| {
+        test.mark == Mark::Skip
+            && test.call.precedes(call)
+            && test.call.enclosing_function() == call.enclosing_function()
+    };
+    let has_comment = call.has_comment() || spec.tests.iter().filter(is_fellow).any(|test| test.call.has_comment());
+    report.at(call, MESSAGE).warns(has_comment);
 }
 
 fn in_spec<'a>(analysis: &Analysis<'a>, spec: &Spec<'a>, report: &mut Report<'a, '_>) {
@@ -46,18 +54,18 @@ fn in_spec<'a>(analysis: &Analysis<'a>, spec: &Spec<'a>, report: &mut Report<'a,
         })
     };
     for declared in spec.tests.iter().chain(&spec.groups).filter(|it| it.mark == Mark::Skip && !is_annotated(it)) {
-        if analysis.skip_guards(declared.call) <= Reads::Computed
+        if analysis.skip_guards(declared.call) == Reads::Constant
             && !spec.groups_of(declared.call).any(|group| group.mark == Mark::Skip || is_annotated(group))
         {
-            report_at(declared.call, report);
+            report_at(analysis, declared.call, report);
         }
     }
     for &(call, _) in spec.modifiers.iter().filter(|(call, mark)| *mark == Mark::Skip && call.child(2).is_none()) {
         let is_its_reason = call.child(1).is_some_and(|only| {
             matches!(only.kind(), truegreen_source::Kind::String | truegreen_source::Kind::Template)
         });
-        if !is_its_reason && matches!(analysis.skip_condition(call), Reads::Constant | Reads::Computed) {
-            report_at(call, report);
+        if !is_its_reason && analysis.skip_condition(call) == Reads::Constant {
+            report_at(analysis, call, report);
         }
     }
 }
@@ -90,6 +98,6 @@ fn in_attempt<'a>(attempt: &Attempt<'a, '_>, report: &mut Report<'a, '_>) {
     let calls: Option<Vec<Node>> =
         skips().map(|skip| attempt.call_at(skip.location.as_ref()?).and_then(unexplained)).collect();
     if let Some(&call) = calls.as_ref().and_then(|calls| calls.first()) {
-        report_at(call, report);
+        report_at(analysis, call, report);
     }
 }

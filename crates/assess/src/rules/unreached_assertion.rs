@@ -26,6 +26,8 @@ pub const RULE: Rule = Rule {
         "const box = await page.locator('a').boundingBox(); expect(box).not.toBeNull(); if (box) expect(box.x).toBe(0);",
         "if (await page.locator('a').isVisible()) await expect(page).toHaveURL('/a'); else throw new Error('no link');",
         "try { await page.goto('/'); throw new Error('loaded'); } catch (error) { expect(error.message).toContain('403'); }",
+        "const row = page.locator('li'); if (!(await row.isVisible())) { await page.click('summary'); await expect(row).toBeVisible(); } await row.click();",
+        "let names = []; if (await page.locator('a').count()) { await page.click('a'); await expect(page.locator('ul')).toBeVisible(); names = ['a']; } expect(names).toEqual(['a']);",
     ],
     in_function: Some(in_function),
     in_attempt: Some(in_attempt),
@@ -34,15 +36,13 @@ pub const RULE: Rule = Rule {
         Level::Block,
         "An assertion did not run, as behind a condition on the page, in an empty loop, or in a handler that was never called. \
          It is no reason when the condition reads only configuration or a helper's arguments, or when another arm asserted. \
-         A condition that cannot be followed warns. `assess` flags only what the source alone makes plain.",
+         A condition that cannot be followed warns, and so does a branch that only opens or closes something. \
+         `assess` flags only what the source alone makes plain.",
         "Assert the condition instead of branching on it, so that the test fails when it does not hold.",
     )
 };
 
 const PROBES: &str = "isVisible isHidden isEnabled isDisabled isChecked isEditable count $ $$";
-
-/// Handlers of these events are there to fail the test should they ever be called.
-const ALARMS: &str = "pageerror weberror console requestfailed crash error";
 
 /// The places in a function that assert: assertions, and calls of helpers that do nothing but check.
 fn checks<'a>(function: &Function<'a, '_>) -> Vec<(Item<'a>, Vec<Assertion<'a>>)> {
@@ -69,16 +69,29 @@ fn probes<'a>(analysis: &Analysis<'a>, condition: Node<'a>) -> Vec<Node<'a>> {
         .collect()
 }
 
-/// Closing something that may or may not be open, and making sure that it went.
-fn is_dismissal<'a>(function: &Function<'a, '_>, guard: &Guard<'a>) -> bool {
-    let mut inside = function.items_in(guard.arm).filter_map(Item::assertion);
-    guard.kind == GuardKind::Branch
-        && function.items_in(guard.arm).any(|item| function.analysis.acts(item))
-        && inside.all(|assertion| assertion.asserts_absence())
-        && function
-            .items
-            .iter()
-            .any(|item| !guard.at.contains(item.node()) && !function.analysis.assertions_of(item).is_empty())
+/// A branch that only brings the app into a state, so that not taking it leaves nothing unchecked.
+fn is_optional<'a>(function: &Function<'a, '_>, guard: &Guard<'a>) -> bool {
+    let analysis = function.analysis;
+    let canonical = |node| analysis.canonical(node, &Bindings::default());
+    let inside = || function.items_in(guard.arm).filter_map(Item::assertion);
+    let Some(&condition) = guard.conditions.first().filter(|_| guard.kind == GuardKind::Branch) else { return false };
+    let acts = function.items_in(guard.arm).any(|item| analysis.acts(item));
+    let asked: Vec<String> = probes(analysis, condition).into_iter().filter_map(receiver).map(canonical).collect();
+    let is_unless = definition(condition).name() == "!" || condition.subtree().any(|part| part.name() == "isHidden");
+
+    let closes_it = acts && inside().all(|it| it.asserts_absence());
+    let opens_it =
+        acts && is_unless && inside().all(|it| it.subject.is_some_and(|subject| asked.contains(&canonical(subject))));
+    let finds_a_value = acts
+        && guard.arm.subtree().any(|node| {
+            node.is(Kind::Assignment) && node.head().binding().is_some_and(|binding| !guard.at.contains(binding))
+        });
+    // What is not there does not say the wrong thing either.
+    let only_denies = inside().next().is_some()
+        && inside().all(|it| it.negated && it.is("toContain toContainText toHaveText toMatch"));
+    let checks_elsewhere =
+        function.items.iter().any(|item| !guard.at.contains(item.node()) && !analysis.assertions_of(item).is_empty());
+    opens_it || ((closes_it || finds_a_value || only_denies) && checks_elsewhere)
 }
 
 /// An assertion that is there for the case that something goes wrong.
@@ -88,10 +101,7 @@ fn is_alarm<'a>(function: &Function<'a, '_>, item: &Item<'a>, guard: &Guard<'a>)
             && it.is("toBeNull toBeUndefined toBeFalsy toBeDefined toBeTruthy")
     });
     match guard.kind {
-        GuardKind::Callback => {
-            among("on once", callee_name(guard.at))
-                && guard.at.child(1).is_some_and(|event| event.is(Kind::String) && among(ALARMS, event.name()))
-        }
+        GuardKind::Callback => guard.is_alarm(),
         GuardKind::Catch => {
             is_about_no_error || function.items_in(guard.arm).any(|item| matches!(item, Item::Throw(_)))
         }
@@ -128,7 +138,7 @@ fn in_function<'a>(function: &Function<'a, '_>, report: &mut Report<'a, '_>) {
                 (GuardKind::Catch, _) if !function.assertions().any(|other| guard.at.precedes(other.start)) => {
                     "This assertion runs only if the code before it throws. If it does not, the test passes."
                 }
-                (GuardKind::Branch | GuardKind::Exit, conditions) if !is_dismissal(function, guard) => {
+                (GuardKind::Branch | GuardKind::Exit, conditions) if !is_optional(function, guard) => {
                     let asked: Vec<Node> =
                         conditions.iter().flat_map(|condition| probes(analysis, *condition)).collect();
                     if asked.is_empty()
@@ -186,6 +196,11 @@ fn never_called<'a>(function: &Function<'a, '_>, report: &mut Report<'a, '_>) {
 
 fn in_attempt<'a>(attempt: &Attempt<'a, '_>, report: &mut Report<'a, '_>) {
     let Some(body) = attempt.body.filter(|_| attempt.passed_outright() && attempt.places_are_known) else { return };
+    // What nothing waited for may not have run either, and has its reason already.
+    if report.findings.iter().any(|finding| finding.reason.code == "unawaited-assertion" && finding.if_it_ran.is_none())
+    {
+        return;
+    }
     never_called(&Function::new(attempt.analysis, body), report);
     let (mut pending, mut seen) = (vec![body], FxHashSet::from_iter([body]));
     while let Some(node) = pending.pop() {
@@ -258,7 +273,7 @@ fn unreached_in<'a>(
             }
         };
         let is_doubtful = !guards.iter().all(|guard| is_sure(&guard))
-            || is_dismissal(function, cause)
+            || is_optional(function, cause)
             || matches!(analysis.value(cause.at.head()), Value::Function(_));
         report.at(place(&item), format!("This assertion never ran: {why}.")).warns(is_doubtful);
     }

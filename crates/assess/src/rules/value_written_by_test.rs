@@ -2,7 +2,7 @@ use truegreen_evidence::Level;
 use truegreen_source::{Kind, Node};
 
 use super::{Function, Rule};
-use crate::model::{Analysis, Assertion, Bindings, Item, Value, among, callee_name, is_global, receiver};
+use crate::model::{Analysis, Assertion, Bindings, Item, Value, among, callee_name, definition, is_global, receiver};
 use crate::report::Report;
 
 pub const RULE: Rule = Rule {
@@ -128,8 +128,12 @@ fn is_fulfilled_by<'a>(analysis: &Analysis<'a>, it: &Assertion<'a>, script: &Scr
     let is_same_place =
         in_subject.iter().flat_map(|selector| names(selector)).any(|name| script.targets.contains(&name));
     // Two different ids are two elements, and the app may be what carries the value from one to the other.
-    let is_elsewhere =
+    let has_other_id =
         !is_same_place && !script.targets.is_empty() && in_subject.iter().any(|selector| selector.starts_with('#'));
+    let reads_by_script = it.subject.is_some_and(|subject| definition(subject).subtree().any(Node::is_function));
+    let reads_further = reads_by_script
+        && !in_subject.iter().flat_map(|selector| names(selector)).all(|name| script.targets.contains(&name));
+    let is_elsewhere = has_other_id || reads_further;
     let was_written = |text: &String| {
         script.values.iter().any(|value| value == text || (text.len() > 2 && value.contains(text.as_str())))
     };

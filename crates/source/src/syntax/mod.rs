@@ -297,7 +297,7 @@ impl<'a> Node<'a> {
     }
 
     /// Itself and all below it, in source order.
-    pub fn subtree(self) -> impl Iterator<Item = Self> {
+    pub fn subtree(self) -> impl Iterator<Item = Self> + Clone {
         (self.id..self.entry().subtree_end).map(move |id| self.module.node(id))
     }
 
@@ -342,13 +342,12 @@ impl<'a> Node<'a> {
         self.symbol().into_iter().flat_map(|symbol| &symbol.references).map(move |&id| self.module.node(id))
     }
 
-    /// Whether a comment ends on the line above it, or starts on its first line or the one below.
+    /// Whether a comment ends within two lines above it, or starts on its first line or the one below.
     pub fn has_comment(self) -> bool {
         let line = self.location().line;
         let line_of = |offset| self.module.line_starts().partition_point(|&start| start <= offset) as u32;
-        self.module
-            .comments
-            .iter()
-            .any(|&(start, end)| line_of(end) + 1 == line || (line..=line + 1).contains(&line_of(start)))
+        self.module.comments.iter().any(|&(start, end)| {
+            (line_of(end) + 1..=line_of(end) + 2).contains(&line) || (line..=line + 1).contains(&line_of(start))
+        })
     }
 }
