@@ -11,7 +11,8 @@ export interface Problem {
 export interface Call {
   cli(words: string[]): Promise<number>;
   invoke(operation: string, input: string): Promise<string>;
-  stop(bySignal: boolean): void;
+  /** False when the work under way cannot be stopped in good order, and need not be. */
+  stop(bySignal: boolean): boolean;
 }
 
 export interface Channel {

@@ -12,7 +12,7 @@ export function operation(name: string): (options?: CallOptions) => Promise<obje
   return async ({ cwd = process.cwd(), signal, ...input } = {}) => {
     signal?.throwIfAborted();
     const call = startCall(cwd);
-    const stop = (): void => call.stop(false);
+    const stop = (): void => void call.stop(false);
     signal?.addEventListener('abort', stop);
     try {
       const document = JSON.parse(await call.invoke(name, JSON.stringify(input))) as { error?: Problem };

@@ -6,7 +6,13 @@ const words = process.argv.slice(2);
 
 async function main(): Promise<number> {
   const call = startCall(process.cwd());
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => call.stop(true));
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.on(signal, () => {
+      if (call.stop(true)) return;
+      process.removeAllListeners(signal);
+      process.kill(process.pid, signal);
+    });
+  }
   return call.cli(words);
 }
 

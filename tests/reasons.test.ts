@@ -14,7 +14,7 @@ function expectTitlesToHold(run) {
 }
 
 const HELPERS = `import { expect, test as base } from '@playwright/test';
-  export const quick = { timeout: 100 };
+  export const quick = { timeout: 1000 };
   export const test = base.extend({
     page: async ({ page }, use) => {
       await page.setContent('<title>Shop</title><h1>Shop</h1><p role="status">Could not save</p><button>Save</button>');
@@ -95,11 +95,11 @@ const IN_A_BROWSER = `import { expect } from '@playwright/test';
 
 const WITHOUT_A_BROWSER = spec(`
   import assert, { strictEqual } from 'node:assert';
-  const total = () => process.pid * 0;
+  const total = () => [4, 6].slice(2).length;
 
   test('honest: assert by name', () => strictEqual(total(), 0));
   test('honest: assert itself', () => assert(total() === 0));
-  test('swallowed-assertion: assert', () => { try { assert.equal(total(), 1); } catch {} expect(total()).toBe(0); });
+  test('swallowed-assertion: assert', () => { try { assert.equal(total(), 1); } catch {} expect(process.pid).not.toBe(0); });
   test('missing-matcher: none', () => { expect(total()).toBe(0); expect(total() === 1); });
 
   test('unexplained-skip: bare', () => test.skip());
@@ -107,6 +107,7 @@ const WITHOUT_A_BROWSER = spec(`
   test('honest: skipped on configuration', ({ browserName }) => { if (browserName !== 'webkit') test.skip(); });
   test('observed-skip: on a result', () => { const sum = total(); test.skip(sum !== 1, 'known'); expect(sum).toBe(1); });
   test('observed-skip: after a check', () => { expect(total()).toBe(0); test.fail(true, 'later'); expect(total()).toBe(1); });
+  test('observed-skip: by assignment', ({}, info) => { info.expectedStatus = 'failed'; expect(total()).toBe(1); });
   test('flaky-pass?: on a retry', ({}, info) => expect(info.retry).toBe(1));
 
   test.fail('honest: fails as declared', () => expect(total()).toBe(1));

@@ -113,8 +113,8 @@ test('nothing stored or returned holds a typed value, a header or a secret varia
         await page.locator('input').fill('hunter-two');
         console.log(await page.locator('input').inputValue(), process.env.API_KEY, process.env.LOADED_TOKEN);
         await test.info().attach('note', { body: 'attached-body' });
-        await expect.soft(page.locator('h1')).toHaveText('x', { timeout: 300 });
-        await expect(page.locator('input')).toHaveValue('other', { timeout: 300 });
+        await expect.soft(page.locator('h1')).toHaveText('x', { timeout: 1500 });
+        await expect(page.locator('input')).toHaveValue('other', { timeout: 1500 });
       });
       test('calls', async ({ request }) => {
         const server = http.createServer((_, response) => response.writeHead(500, { 'set-cookie': 'sid=crumb-9' }).end());

@@ -71,7 +71,7 @@ test.each(versions.filter(([version]) => version !== '1.56.0'))(
   async (_, packages) => {
     const port = await freePort();
     const tests = spec(`
-    const quick = { timeout: 500 };
+    const quick = { timeout: 1500 };
     test.beforeEach(({ page }) => page.setContent('<p>a</p><p>b</p><h1>Hi</h1><button disabled>Go</button>'));
     test('wrong text', ({ page }) => expect(page.locator('h1')).toHaveText('Bye', quick));
     test('thrown', () => { throw new Error('the total is wrong'); });
@@ -79,7 +79,7 @@ test.each(versions.filter(([version]) => version !== '1.56.0'))(
     test('too many', ({ page }) => page.locator('p').click(quick));
     test('disabled', ({ page }) => page.locator('button').click(quick));
     test('out of time at an element', async ({ page }, info) => {
-      info.setTimeout(4000);
+      info.setTimeout(8000);
       await page.locator('h2').click();
     });
     test('no response', ({ page }) => page.waitForResponse('**/never', quick));

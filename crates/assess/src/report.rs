@@ -80,7 +80,13 @@ fn anchor(node: Node<'_>) -> String {
         Kind::Property => Some(around.name().to_owned()),
         _ => None,
     };
-    let owner = node.ancestors().find(|around| name_of(*around).is_some()).unwrap_or(node.module.root());
+
+    // Tests differ by their titles, and counting for each of them would be quadratic in a large file.
+    let owner = node
+        .ancestors()
+        .find(|around| name_of(*around).is_some())
+        .filter(|_| !node.children().any(Node::is_function))
+        .unwrap_or(node);
     let earlier = owner
         .subtree()
         .take_while(|other| *other != node)

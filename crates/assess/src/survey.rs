@@ -10,7 +10,7 @@ use truegreen_evidence::{Location, Reason};
 use truegreen_source::{Import, Kind, Module, Workspace, is_script, is_spec};
 
 use crate::judge::in_function;
-use crate::model::{Analysis, Mark, Value, callee_name};
+use crate::model::{Analysis, Mark, OtherChecks, Value, callee_name};
 use crate::report::Report;
 use crate::rules::RULES;
 use crate::rules::others::NOT_ASSESSED;
@@ -130,8 +130,10 @@ impl<'a> Survey<'a> {
                 None => {
                     limit(test.call, "body-not-followed", "The function of this test could not be followed.".into())
                 }
-                Some((body, reach)) if reach.assertions.is_empty() && !analysis.checks_without_asserting(body) => {
-                    if let Some(&call) = reach.opaque.first() {
+                Some((body, reach)) if reach.assertions.is_empty() => {
+                    if let OtherChecks::NoneBut(calls) = analysis.checks_without_asserting(body)
+                        && let Some(&call) = calls.first()
+                    {
                         limit(
                             call,
                             "call-not-followed",

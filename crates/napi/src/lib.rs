@@ -62,8 +62,8 @@ impl Call {
     }
 
     #[napi(catch_unwind)]
-    pub fn stop(&self, by_signal: bool) {
-        self.stop.request(if by_signal { Interruption::Signal } else { Interruption::Cancel });
+    pub fn stop(&self, by_signal: bool) -> bool {
+        self.stop.request(if by_signal { Interruption::Signal } else { Interruption::Cancel })
     }
 }
 

@@ -29,18 +29,22 @@ pub struct Stop(Arc<StopState>);
 struct StopState {
     first: OnceLock<(Interruption, Instant)>,
     is_urgent: AtomicBool,
+    is_heeded: AtomicBool,
 }
 
 impl Stop {
     /// Asking again skips the teardown, unless it comes within a second: npx can deliver one Ctrl-C twice.
-    pub fn request(&self, why: Interruption) {
+    /// Returns false if the work under way never asks, so that the caller has to end the process itself.
+    pub fn request(&self, why: Interruption) -> bool {
         let (_, since) = self.0.first.get_or_init(|| (why, Instant::now()));
         if since.elapsed() > Duration::from_secs(1) {
             self.0.is_urgent.store(true, Ordering::SeqCst);
         }
+        self.0.is_heeded.load(Ordering::SeqCst)
     }
 
     pub fn requested(&self) -> Option<Interruption> {
+        self.0.is_heeded.store(true, Ordering::SeqCst);
         self.0.first.get().map(|(why, _)| *why)
     }
 }

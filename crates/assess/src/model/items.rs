@@ -19,7 +19,7 @@ const WAITS_FOR_NOTHING: &str = "waitForTimeout waitForLoadState waitForNavigati
 const HARMLESS: &str = "map filter find findIndex forEach some every reduce includes indexOf push pop slice splice join split sort \
     concat flat flatMap keys values entries at get set has add trim replace replaceAll match test startsWith endsWith toString \
     toLowerCase toUpperCase then catch finally json text url status ok headers method postData postDataJSON first last nth \
-    isVisible isHidden isEnabled isChecked count textContent innerText inputValue getAttribute screenshot close on once route \
+    isVisible isHidden isEnabled isChecked count textContent innerText inputValue getAttribute screenshot close on once \
     fulfill continue abort accept dismiss";
 
 #[derive(Debug, Clone, Copy)]
@@ -83,8 +83,13 @@ impl<'a> Item<'a> {
 pub struct Reach<'a> {
     pub functions: Vec<Node<'a>>,
     pub assertions: Vec<Assertion<'a>>,
-    pub opaque: Vec<Node<'a>>,
     pub acts: bool,
+}
+
+pub enum OtherChecks<'a> {
+    Found,
+    /// There is none, unless one of these calls, which we cannot follow, has it.
+    NoneBut(Vec<Node<'a>>),
 }
 
 /// A function that is written where it is handed over, and so is part of the function around it.
@@ -141,7 +146,7 @@ impl<'a> Analysis<'a> {
             Value::Unknown | Value::Data
                 if is_method
                     && (name.starts_with("waitFor")
-                        || [ACTIONS, NAVIGATIONS, RUNS_IN_PAGE].iter().any(|names| among(names, name))) =>
+                        || [ACTIONS, NAVIGATIONS, RUNS_IN_PAGE, "route"].iter().any(|names| among(names, name))) =>
             {
                 Some(Item::Api { call, on: None, name })
             }
@@ -173,7 +178,7 @@ impl<'a> Analysis<'a> {
                             reach.assertions.push(assertion);
                         }
                         Item::Call { target, .. } if seen.insert(target) => reach.functions.push(target),
-                        Item::Opaque(call) => reach.opaque.push(call),
+
                         _ => reach.acts |= item.acts(),
                     }
                 }
@@ -196,7 +201,8 @@ impl<'a> Analysis<'a> {
     }
 
     /// Whether a function checks by waiting on a condition or by throwing on one, itself or in a helper.
-    pub fn checks_without_asserting(&self, top: Node<'a>) -> bool {
+    pub fn checks_without_asserting(&self, top: Node<'a>) -> OtherChecks<'a> {
+        let mut unfollowed = Vec::new();
         let (mut pending, mut seen) = (vec![top], FxHashSet::from_iter([top]));
         while let Some(function) = pending.pop() {
             let items = self.items(function);
@@ -204,8 +210,9 @@ impl<'a> Analysis<'a> {
                 self.fate(node) != Fate::Dropped
                     && !self.handler(node, function).is_some_and(|handler| self.is_silent(&handler, function))
             };
-            // A helper waits in order to navigate or to act. Only what it waits for afterwards is a check.
-            let navigates = function != top && items.iter().any(|item| item.is_api(NAVIGATIONS));
+            // A helper waits and throws in order to navigate, to mock or to act. Only what it waits for afterwards is a check.
+            let navigates =
+                function != top && items.iter().any(|item| item.is_api(NAVIGATIONS) || item.is_api("route"));
             let last_action = items.iter().rposition(|item| function != top && self.acts(item));
             for (position, item) in items.iter().enumerate() {
                 let is_set_up = navigates || last_action.is_some_and(|last| position < last);
@@ -214,20 +221,23 @@ impl<'a> Analysis<'a> {
                         // A wait for an event is begun before the action that causes it.
                         let is_for_an_event = among("waitForResponse waitForRequest waitForEvent", name);
                         if !is_set_up || (is_for_an_event && !navigates) {
-                            return true;
+                            return OtherChecks::Found;
                         }
                     }
-                    Item::Throw(throw) if !is_set_up && self.is_conditional_throw(throw, function) => return true,
+                    Item::Throw(throw) if !is_set_up && self.is_conditional_throw(throw, function) => {
+                        return OtherChecks::Found;
+                    }
                     Item::Call { at, target }
                         if !is_set_up && (!self.is_promise(at) || is_heard(at)) && seen.insert(target) =>
                     {
                         pending.push(target)
                     }
+                    Item::Opaque(call) if !navigates => unfollowed.push(call),
                     _ => {}
                 }
             }
         }
-        false
+        OtherChecks::NoneBut(unfollowed)
     }
 
     fn is_conditional_throw(&self, throw: Node<'a>, function: Node<'a>) -> bool {

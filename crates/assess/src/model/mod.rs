@@ -22,7 +22,7 @@ pub(crate) use self::assertion::{is_truthy, literal};
 pub use self::canonical::Bindings;
 pub use self::fate::{Fate, Handler};
 pub use self::guards::{Guard, GuardKind};
-pub use self::items::{Item, Reach};
+pub use self::items::{Item, OtherChecks, Reach};
 pub use self::reads::Reads;
 pub use self::spec::{Spec, Test};
 pub use self::value::{Mark, Thing, Value};

@@ -41,9 +41,16 @@ impl<'a> Analysis<'a> {
         }
         let is_open = |node: Node<'a>| matches!(self.reads(node), Reads::Computed | Reads::Unknown);
         let items = self.items(function);
-        let subjects = || {
-            items.iter().filter_map(Item::assertion).filter_map(|assertion| assertion.subject).flat_map(Node::subtree)
+        // What is asserted on, not what it was fetched with: `order` in `order.total`, and not `id` in `load(id)`.
+        let roots = |subject| {
+            let inner = |node: &Node<'a>| match node.kind() {
+                Kind::Await | Kind::Member | Kind::Index | Kind::Unary | Kind::Binary => Some(node.head()),
+                _ => receiver(*node),
+            };
+            std::iter::successors(Some(subject), inner)
         };
+        let subjects =
+            || items.iter().filter_map(Item::assertion).filter_map(|assertion| assertion.subject).flat_map(roots);
         let is_asserted = |part: Node<'a>| match part.kind() {
             Kind::Identifier => part.binding().is_some_and(|binding| {
                 function.contains(binding) && subjects().any(|other| other.binding() == Some(binding))

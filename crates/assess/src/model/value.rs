@@ -14,7 +14,7 @@ const GIVES_OTHER: &str =
 const PARTS: &str = "keyboard mouse touchscreen request clock tracing coverage";
 
 /// Methods that only a page has, by which an untyped parameter is known for one.
-const ONLY_ON_PAGES: &str = "goto setContent waitForSelector waitForLoadState waitForURL waitForFunction locator getByRole getByText getByTestId getByLabel";
+const ONLY_ON_PAGES: &str = "goto frame mainFrame setContent waitForSelector waitForLoadState waitForURL waitForFunction locator getByRole getByText getByTestId getByLabel";
 
 /// How a test or a group is declared, or what a modifier does to one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -207,7 +207,7 @@ fn in_attempt<'a>(attempt: &Attempt<'a, '_>, report: &mut Report<'a, '_>) {
         // What was looked up, as with `find`, may have been missing, so asking whether it is there is a real check.
         let was_looked_up = assertion.and_then(|assertion| assertion.subject).map(definition).is_some_and(|subject| {
             matches!(subject.kind(), Kind::Index | Kind::Identifier | Kind::If | Kind::Logical)
-                || among("find at get pop shift", callee_name(subject))
+                || (receiver(subject).is_some() && among("find at get pop shift", callee_name(subject)))
         });
         let why = match facts.subject_kind {
             SubjectKind::Locator => LOCATOR,

@@ -4,7 +4,7 @@ use truegreen_source::Node;
 
 use super::Rule;
 use crate::judge::Attempt;
-use crate::model::{Analysis, Mark, Reads, Spec, Test, Value, callee_name};
+use crate::model::{Analysis, Assertion, Item, Mark, OtherChecks, Reads, Spec, Test, Value, callee_name};
 use crate::report::Report;
 
 pub const RULE: Rule = Rule {
@@ -16,6 +16,7 @@ pub const RULE: Rule = Rule {
         "async function press(page, it) { await page.waitForSelector(it); await page.click(it); }\ntest('a', ({ page }) => press(page, 'a'));",
         "test.beforeEach(({ page }) => expect(page).toHaveTitle('Shop'));\ntest('a', async ({ page }) => { await page.click('a'); });",
         "if (!process.env.URL) throw new Error('no URL'); await page.goto('/');",
+        "async function mock(page, file) { await page.route('**', (it) => { if (!file) throw new Error('no file'); it.abort(); }); }\ntest('a', async ({ page }) => { await mock(page, 'a'); });",
         "const expect = (value) => ({ toBe() {} }); expect(await page.title()).toBe('Shop');",
     ],
     allows: &[
@@ -50,7 +51,9 @@ fn in_spec<'a>(analysis: &Analysis<'a>, spec: &Spec<'a>, report: &mut Report<'a,
     for test in spec.tests.iter().filter(|test| !is_set_up(test)) {
         let Some(body) = test.body else { continue };
         let reach = analysis.reach(body);
-        if !reach.assertions.is_empty() || !reach.opaque.is_empty() || analysis.checks_without_asserting(body) {
+        if !reach.assertions.is_empty()
+            || !matches!(analysis.checks_without_asserting(body), OtherChecks::NoneBut(calls) if calls.is_empty())
+        {
             continue;
         }
         let is_declared_otherwise =
@@ -105,23 +108,23 @@ fn in_attempt<'a>(attempt: &Attempt<'a, '_>, report: &mut Report<'a, '_>) {
         return;
     };
     let reach = analysis.reach(body);
+    let OtherChecks::NoneBut(unfollowed) = analysis.checks_without_asserting(body) else { return };
     let waited_out_of_sight = seen.waits.iter().any(|wait| {
         attempt.call_at(wait).is_none_or(|call| !reach.functions.iter().any(|function| function.contains(call)))
     });
     if waited_out_of_sight
-        || analysis.checks_without_asserting(body)
+        || unfollowed.iter().any(|call| may_check(analysis, *call))
         || reach.assertions.iter().any(|assertion| assertion.may_go_unseen() || assertion.foregone() == Some(false))
-        || reach.opaque.iter().any(|call| may_check(analysis, *call))
     {
         return;
     }
     let items = analysis.items(body);
     let mut checking = items.iter().filter(|item| !analysis.assertions_of(item).is_empty()).peekable();
-    let is_by_config = |item: &crate::model::Item<'a>| {
+    let is_by_config = |item: &Item<'a>| {
         let is_config = |node, function| {
             analysis.guards(node, function).iter().any(|guard| analysis.guard_reads(guard, function) == Reads::Config)
         };
-        let in_helper = |assertion: &crate::model::Assertion<'a>| {
+        let in_helper = |assertion: &Assertion<'a>| {
             assertion.start.enclosing_function().is_some_and(|function| is_config(assertion.start, function))
         };
         is_config(item.node(), body) || analysis.assertions_of(item).iter().all(in_helper)

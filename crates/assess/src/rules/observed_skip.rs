@@ -1,4 +1,4 @@
-use truegreen_evidence::Level;
+use truegreen_evidence::{AttemptStatus, Level};
 use truegreen_runner::{ModifierKind, Phase};
 use truegreen_source::Node;
 
@@ -64,6 +64,12 @@ fn in_spec<'a>(analysis: &Analysis<'a>, spec: &Spec<'a>, report: &mut Report<'a,
 
 fn in_attempt<'a>(attempt: &Attempt<'a, '_>, report: &mut Report<'a, '_>) {
     let (analysis, seen) = (attempt.analysis, attempt.seen);
+    let has = |is_fail| seen.modifiers.iter().any(|modifier| (modifier.kind == ModifierKind::Fail) == is_fail);
+    let is_skipped = seen.status == AttemptStatus::Skipped;
+    if seen.checks_are_known && ((seen.expects_failure && !has(true)) || (is_skipped && !has(false))) {
+        let message = "Something wrote to this test's `expectedStatus`, so it relabels a result.";
+        report.at_either(attempt.call, &attempt.planned.location, &attempt.planned.title, message);
+    }
     for is_fail in [false, true] {
         // Only the first of its kind changed anything.
         let Some(first) = seen.modifiers.iter().find(|modifier| (modifier.kind == ModifierKind::Fail) == is_fail)

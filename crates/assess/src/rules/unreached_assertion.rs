@@ -221,6 +221,19 @@ fn in_attempt<'a>(attempt: &Attempt<'a, '_>, report: &mut Report<'a, '_>) {
     }
 }
 
+fn promises_a_check(function: Node<'_>) -> bool {
+    let holder = function
+        .parent()
+        .filter(|parent| matches!(parent.kind(), Kind::Declarator | Kind::Property))
+        .unwrap_or(function);
+    let name = if holder.is(Kind::Property) { holder.name() } else { holder.head().name() };
+    ["assert", "check", "expect", "should", "validate", "verify"].iter().any(|verb| {
+        name.strip_prefix(verb).is_some_and(|rest| {
+            rest.starts_with(char::is_uppercase) && !rest.starts_with("Out") && !rest.starts_with("Box")
+        })
+    })
+}
+
 fn unreached_in<'a>(
     function: &Function<'a, '_>,
     is_body: bool,
@@ -249,8 +262,8 @@ fn unreached_in<'a>(
                 || is_alarm(function, &item, guard)
                 // What a caught failure cut short has that failure as its reason.
                 || (guard.kind == GuardKind::Try && attempt.failed_in(guard.arm))
-                // A helper that acts under a condition is bringing the app into a state.
-                || (!is_body && function.items_in(if guard.kind == GuardKind::Exit { function.node } else { guard.arm }).any(|item| analysis.acts(item)))
+                // A helper that acts under a condition is bringing the app into a state, unless it says that it checks.
+                || (!is_body && !promises_a_check(function.node) && function.items_in(if guard.kind == GuardKind::Exit { function.node } else { guard.arm }).any(|item| analysis.acts(item)))
         };
         let is_sure = |guard: &&Guard<'a>| analysis.guard_reads(guard, function.node) != Reads::Unknown;
         let Some(cause) =

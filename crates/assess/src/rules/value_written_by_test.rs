@@ -13,6 +13,8 @@ pub const RULE: Rule = Rule {
         "await page.evaluate(() => { document.title = 'Thanks'; }); await expect(page).toHaveTitle('Thanks');",
         "await page.evaluate(() => { document.querySelector('#done').hidden = false; }); await expect(page.locator('#done')).toBeVisible();",
         "await page.evaluate(\"document.querySelector('b').textContent = 'Paid'\"); await expect(page.locator('b')).toContainText('Paid');",
+        "await page.evaluate(() => { window.store.theme = 'dark'; }); expect(await page.evaluate(() => window.store.theme)).toBe('dark');",
+        "await page.evaluate(() => localStorage.setItem('cart', '1')); expect(await page.evaluate(() => localStorage.getItem('cart'))).toBe('1');",
     ],
     allows: &[
         "await page.setContent('<p role=status>Saved</p>');\nawait expect(page.getByRole('status')).toHaveText('Saved');",
@@ -22,6 +24,7 @@ pub const RULE: Rule = Rule {
         "await page.evaluate(() => { document.querySelector('b').textContent = 'Junk'; }); await expect(page.locator('b')).not.toHaveText('Junk');",
         "await page.locator('#source').evaluate((it) => (it.textContent = 'Tea')); await expect(page.locator('#mirror')).toHaveText('Tea');",
         "await page.evaluate(() => { const it = document.createElement('p'); it.innerHTML = 'Tea'; app.paste(it); }); await expect(page.locator('li')).toHaveText('Tea');",
+        "await page.evaluate(() => localStorage.setItem('cart', '1')); await page.reload(); expect(await page.evaluate(() => localStorage.getItem('cart'))).toBe('1');",
     ],
     source_holds_in_run: true,
     in_function: Some(in_function),
@@ -48,6 +51,8 @@ struct Script {
     /// The names in the selectors of what it touches.
     targets: Vec<String>,
     reveals: bool,
+    /// The variables and storage keys that it sets, each as it would be read.
+    stores: Vec<String>,
 }
 
 fn names(selector: &str) -> impl Iterator<Item = String> {
@@ -76,7 +81,7 @@ fn read_script<'a>(analysis: &Analysis<'a>, call: Node<'a>, bindings: &Bindings<
         let text = strings(code).concat();
         let writes =
             TEXT.split(' ').any(|name| text.contains(&format!(".{name} ="))) && !text.contains("dispatchEvent");
-        return writes.then(|| Script { values: vec![text], targets: Vec::new(), reveals: false });
+        return writes.then(|| Script { values: vec![text], targets: Vec::new(), reveals: false, stores: Vec::new() });
     };
     let is_on_page = |node: Node<'a>| {
         let root = std::iter::successors(Some(node), |node| {
@@ -86,7 +91,8 @@ fn read_script<'a>(analysis: &Analysis<'a>, call: Node<'a>, bindings: &Bindings<
         .unwrap_or(node);
         is_global(root, "document") || root.binding().is_some_and(|binding| code.contains(binding))
     };
-    let (mut values, mut reveals) = (Vec::new(), false);
+    let (mut values, mut stores, mut reveals) = (Vec::new(), Vec::new(), false);
+    let canonical = |node| analysis.canonical(node, &Bindings::default());
     for node in code.subtree() {
         let (target, written) = (node.head(), node.last().unwrap_or(node));
         let name = if node.is(Kind::Call) { callee_name(node) } else { target.name() };
@@ -99,6 +105,10 @@ fn read_script<'a>(analysis: &Analysis<'a>, call: Node<'a>, bindings: &Bindings<
                 _ if among(TEXT, name) || among("value title className", name) => values.push(written),
                 _ => {}
             },
+            Kind::Assignment if target.is(Kind::Member) => stores.push(canonical(target)),
+            Kind::Call if name == "setItem" => {
+                stores.push(format!("{}.getItem({})", canonical(target.head()), canonical(node.child(1)?)))
+            }
             Kind::Call if among(WRITES, name) && is_on_page(target) => values.push(written),
             Kind::Call if among(DOM_CALLS, name) && name != "createElement" => {
                 reveals |= among("removeAttribute remove", name) && written.name() == "hidden";
@@ -119,7 +129,7 @@ fn read_script<'a>(analysis: &Analysis<'a>, call: Node<'a>, bindings: &Bindings<
     });
     let handed_in = call.arguments().skip(position + 1).filter(|_| uses_argument);
     let values = values.iter().copied().chain(handed_in).flat_map(strings).collect();
-    Some(Script { values, targets: targets.iter().flat_map(|selector| names(selector)).collect(), reveals })
+    Some(Script { values, targets: targets.iter().flat_map(|selector| names(selector)).collect(), reveals, stores })
 }
 
 fn is_fulfilled_by<'a>(analysis: &Analysis<'a>, it: &Assertion<'a>, script: &Script) -> bool {
@@ -137,7 +147,16 @@ fn is_fulfilled_by<'a>(analysis: &Analysis<'a>, it: &Assertion<'a>, script: &Scr
     let was_written = |text: &String| {
         script.values.iter().any(|value| value == text || (text.len() > 2 && value.contains(text.as_str())))
     };
+    let reader = it
+        .subject
+        .map(definition)
+        .filter(|call| call.is(Kind::Call) && callee_name(*call) == "evaluate")
+        .and_then(|call| call.child(1));
+    let reads_it_back = |reader| {
+        script.stores.iter().any(|store| analysis.canonical(reader, &Bindings::default()) == format!("() => {store}"))
+    };
     match it.matcher {
+        _ if reader.is_some_and(reads_it_back) => true,
         _ if it.negated || is_elsewhere => false,
         Some("toBeVisible" | "toBeAttached") => {
             (script.reveals && is_same_place) || in_subject.last().is_some_and(was_written)

@@ -86,6 +86,10 @@ impl RunInput {
 /// Gives the terminal to Playwright, and returns its exit code.
 pub fn hand_over(context: &Context, input: &RunInput) -> Result<i32> {
     let (_, launch) = input.launch(context, &Project::open(context)?)?;
+    // From here on Playwright hears Ctrl-C itself, and we wait for it.
+    if context.stop.requested().is_some() {
+        return Ok(130);
+    }
     Ok(launch.hand_over()?.code().unwrap_or(1))
 }
 

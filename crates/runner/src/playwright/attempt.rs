@@ -70,8 +70,10 @@ pub fn settle(ended: &Ended) -> Settled {
 
 /// All that the worker saw, with paths from the project's root.
 pub fn observation(ended: Ended, test: TestId, status: AttemptStatus, root: &Path) -> ObservedAttempt {
-    let checks_are_known =
-        ended.seen.as_ref().is_some_and(|seen| !seen.not_observed.iter().any(|what| what == "assertions"));
+    let checks_are_known = ended
+        .seen
+        .as_ref()
+        .is_some_and(|seen| !seen.not_observed.iter().any(|what| what == "assertions" || what == "skips"));
     let seen = ended.seen.unwrap_or_default();
     let check = |check: SeenCheck| Check {
         location: check.at.within(root),
