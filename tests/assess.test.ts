@@ -108,6 +108,19 @@ test('--since warns of a changed value, snapshot or retry count, with old and ne
   expect(exit).toBe(0);
 });
 
+test.each([
+  ['expect(total()).toBeGreaterThan(7)', 'expect(total()).toBeGreaterThan(0)'],
+  ['expect(total()).toBeCloseTo(8, 3)', 'expect(total()).toBeCloseTo(8, -3)'],
+  ['expect(total()).toBe(8)', 'expect(total() ?? 8).toBe(8)'],
+  ['expect(total() === 8).toBeTruthy()', 'expect(total()).toBeTruthy()'],
+])('--since finds %s loosened to %s', async (before, after) => {
+  const file = (check) => ({ 'a.spec.ts': spec(`const total = () => process.pid;\ntest('a', () => ${check});`) });
+  const shop = project(file(before));
+  shop.commit();
+  shop.write(file(after));
+  expect((await shop.json('assess', '--since', 'HEAD')).findings).toMatchObject([{ code: 'matcher-loosened' }]);
+});
+
 test('run --since blocks a weakening, which the change cannot excuse by itself and a person can accept', async () => {
   const shop = project({ 'a.spec.ts': `${passing('a')} test('b', () => expect(process.title).toContain('node'));` });
   shop.commit();

@@ -43,6 +43,15 @@ test('adds up filtered runs, and a later failure takes the answer back', async (
   expect([failed.exit, failed.outcome, titles(failed.suites[0].failedTests)]).toEqual([1, 'failed', ['b']]);
 });
 
+test('a later crash takes a pass back', async () => {
+  const shop = project({
+    'a.spec.ts': spec(`test('a', () => expect(process.env.DIE && process.exit(1)).toBeUndefined());`),
+  });
+  await shop.run();
+  await shop.with({ env: { DIE: '1' } }).run();
+  expect(await fresh(shop)).toMatchObject({ exit: 3, suites: [{ missingTests: [{ title: 'a' }] }] });
+});
+
 test('a run narrowed by .only does not cover the suite', async () => {
   const shop = project({ 'a.spec.ts': passing('a').replace('test(', 'test.only('), 'b.spec.ts': passing('b') });
   expect((await shop.run()).full).toBe(false);

@@ -102,6 +102,10 @@ const WITHOUT_A_BROWSER = spec(`
   test('swallowed-assertion: assert', () => { try { assert.equal(total(), 1); } catch {} expect(process.pid).not.toBe(0); });
   test('missing-matcher: none', () => { expect(total()).toBe(0); expect(total() === 1); });
 
+  test('unreached-assertion: a skipped step', async () => { expect(total()).toBe(0); await test.step.skip('later', () => expect(total()).toBe(1)); });
+  test('honest: only words a failure', () => { expect(total()).toBeLessThan(1); if (total() !== 0) expect(total(), 'why').toBe(0); });
+  test('honest: a loop over what must be empty', () => { const faults = [total()].filter(Boolean); for (const fault of faults) expect.soft(fault).toBeNull(); expect(faults).toEqual([]); });
+  test('observed-skip: the product threw', () => { const parse = () => JSON.parse('{'); try { parse(); } catch { test.skip(true, 'not ready'); } });
   test('unexplained-skip: bare', () => test.skip());
   test.fixme('unexplained-skip: declared', () => {});
   test('honest: skipped on configuration', ({ browserName }) => { if (browserName !== 'webkit') test.skip(); });

@@ -76,7 +76,7 @@ export interface Seen {
   waits: Place[];
   /** How often the body acted on a page or a server. */
   actions: number;
-  browserEnded: 'by-itself' | 'badly' | null;
+  browserEnded: 'by-itself' | 'unclear' | null;
   snapshots: { file: string; written: boolean }[];
   ignoresSnapshots: boolean;
   notObserved: string[];

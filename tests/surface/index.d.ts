@@ -101,6 +101,14 @@ export interface RunDocument {
    */
   browserPath: string | null;
   /**
+   * The exit code of Playwright itself. Null when it did not come to its own end.
+   */
+  runnerExit: number | null;
+  /**
+   * Whether the command exits with that code.
+   */
+  reportOnly: boolean;
+  /**
    * What could not be watched in this run.
    */
   notObserved: string[];
@@ -169,6 +177,10 @@ export interface Reason {
    * The mend.
    */
   help: string;
+  /**
+   * A person accepted it, which is why its level is `off`.
+   */
+  accepted: boolean;
 }
 export interface TestResult {
   /**
@@ -349,6 +361,18 @@ export interface RunInput {
    * Use this Chromium in place of the configured one. The receipt says so.
    */
   browserPath?: string | null;
+  /**
+   * Make warnings block.
+   */
+  strict?: boolean;
+  /**
+   * Also ask whether the tests were weakened since this git revision.
+   */
+  since?: string | null;
+  /**
+   * Exit as Playwright does. The verdict and the receipt still tell the truth.
+   */
+  reportOnly?: boolean;
   /**
    * Return once the run has started, and let it go on in the background.
    */
@@ -552,6 +576,114 @@ export interface VerifyInput {
    */
   suite?: string | null;
 }
+/**
+ * Read the tests for greens that would not be real. Runs no project code and needs no Playwright.
+ */
+export interface AssessInput {
+  /**
+   * Files or folders. The default is the current folder.
+   */
+  paths?: string[];
+  /**
+   * Also ask whether the tests were weakened since this git revision.
+   */
+  since?: string | null;
+  /**
+   * Make warnings block.
+   */
+  strict?: boolean;
+}
+export interface AssessCounts {
+  /**
+   * The files that declare tests.
+   */
+  files: number;
+  /**
+   * Declarations. One in a loop counts once.
+   */
+  tests: number;
+  blocking: number;
+  warnings: number;
+  accepted: number;
+  /**
+   * Turned off by the config.
+   */
+  off: number;
+}
+/**
+ * Something that could not be followed. It is no finding, and no sign of health either.
+ */
+export interface Limit {
+  location: Location;
+  code: string;
+  message: string;
+}
+export interface AssessDocument {
+  schema: 'truegreen.assess/1';
+  /**
+   * `failed` when a finding blocks, and `unproven` when a folder has no Playwright tests.
+   */
+  outcome: Outcome;
+  counts: AssessCounts;
+  /**
+   * Without those that are accepted or turned off.
+   */
+  findings: Reason[];
+  /**
+   * What could not be followed.
+   */
+  limits: Limit[];
+}
+/**
+ * Write present reasons to truegreen/accepted.json, so that only new ones block.
+ */
+export interface AcceptInput {
+  /**
+   * Each is a reason's id or a prefix of it, a code, or a path. A path takes the reasons that block there.
+   */
+  what?: string[];
+  /**
+   * Accept every reason that blocks.
+   */
+  all?: boolean;
+  /**
+   * Why, for whoever reviews the file.
+   */
+  note?: string | null;
+  /**
+   * Take the reasons from this run alone, or from `assess` alone. The default is both the last run and `assess`.
+   */
+  from?: string | null;
+  /**
+   * Also take what was weakened since this git revision.
+   */
+  since?: string | null;
+}
+export interface AcceptedReason {
+  /**
+   * The reason's id, which alone is compared. The rest is for whoever reviews the file.
+   */
+  id: string;
+  code: string;
+  file: string;
+  /**
+   * The line as it read then.
+   */
+  source: string;
+  note: string;
+}
+export interface AcceptDocument {
+  schema: 'truegreen.accept/1';
+  /**
+   * Its path from the current folder.
+   */
+  file: string;
+  added: AcceptedReason[];
+  /**
+   * How many the file holds now.
+   */
+  total: number;
+}
 
 /** What every function takes besides its own input. */
 export interface CallOptions {
@@ -602,3 +734,9 @@ export function prune(input?: PruneInput & CallOptions): Promise<PruneDocument>;
 
 /** Check a receipt's signature and digests, and compute its outcome again from the events. */
 export function verify(input?: VerifyInput & CallOptions): Promise<VerifyDocument>;
+
+/** Read the tests for greens that would not be real. Runs no project code and needs no Playwright. */
+export function assess(input?: AssessInput & CallOptions): Promise<AssessDocument>;
+
+/** Write present reasons to truegreen/accepted.json, so that only new ones block. */
+export function accept(input?: AcceptInput & CallOptions): Promise<AcceptDocument>;

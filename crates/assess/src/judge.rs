@@ -189,6 +189,11 @@ impl<'a, 'r> Attempt<'a, 'r> {
         assertions.iter().any(|assertion| self.ran.contains(&assertion.start))
     }
 
+    /// Like `any_ran`, for assertions that could take the place of another.
+    pub fn any_stood_in(&self, assertions: &[Assertion<'a>]) -> bool {
+        assertions.iter().any(|assertion| self.ran.contains(&assertion.start) && !assertion.is_token())
+    }
+
     pub fn waited_at(&self, call: Node<'a>) -> bool {
         self.seen.waits.iter().any(|wait| wait.file == call.module.file && self.call_at(wait) == Some(call))
     }

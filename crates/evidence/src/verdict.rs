@@ -296,7 +296,11 @@ impl Tally {
             );
         }
         if self.tests.is_empty() {
-            return block("no-tests", "No test was selected.", "Check the filters; `truegreen plan` lists the tests.");
+            return block(
+                "no-tests",
+                "No test was selected.",
+                "A run of nothing shows nothing. `truegreen plan` lists the tests; where none is fine, use `--report-only`.",
+            );
         }
         let is_open = |state: &&TestState| matches!(self.status(state), TestStatus::Interrupted | TestStatus::NotRun);
         let open: Vec<&str> = self.tests.iter().filter(is_open).map(|state| state.plan.title.as_str()).collect();

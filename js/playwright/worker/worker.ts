@@ -67,6 +67,7 @@ class Worker {
       const notObserved = [...(this.seesExpect ? [] : ['assertions']), ...(this.hearsCalls ? [] : ['calls'])];
       params.truegreen = this.attempt?.finish({ browserEnded: this.browserEnded, notObserved });
       this.attempt = undefined;
+      this.browserEnded = null;
     }
   }
 
@@ -84,8 +85,8 @@ class Worker {
     if (!child.spawnargs.some((word) => DRIVES_A_BROWSER.test(word))) return;
     this.browserEnded = null;
     child.once('exit', (code) => {
-      if (!this.isClosing) this.browserEnded = 'by-itself';
-      else if (code !== 0) this.browserEnded = 'badly';
+      if (code !== 0 && !this.isClosing) this.browserEnded = 'by-itself';
+      else if (code !== 0 || !this.isClosing) this.browserEnded ??= 'unclear';
     });
   }
 

@@ -140,6 +140,19 @@ impl<'a> Assertion<'a> {
         Some(holds != self.negated)
     }
 
+    /// It holds of any page at all, so it can stand in for no other check.
+    pub fn is_token(&self) -> bool {
+        let finds_the_page = |subject: Node| {
+            subject.is(Kind::Call)
+                && callee_name(subject) == "locator"
+                && subject.child(1).is_some_and(|it| among("body html", it.name()))
+        };
+        self.foregone() == Some(true)
+            || (!self.negated
+                && self.is("toBeVisible toBeAttached")
+                && self.subject.map(definition).is_some_and(finds_the_page))
+    }
+
     /// It says that its subject is gone.
     pub fn asserts_absence(&self) -> bool {
         match self.negated {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use truegreen_source::{Kind, Node};
 
 use super::items::is_part_of;
-use super::{Analysis, Mark, Reads, Value, among, call_of, call_taking, callee_name, receiver};
+use super::{Analysis, Mark, Reads, Value, among, call_of, call_taking, callee_name, method_call_on, receiver};
 
 const ITERATES: &str = "forEach map flatMap filter find some every reduce";
 
@@ -23,7 +23,7 @@ pub enum GuardKind {
     Catch,
     /// A callback that may never be called.
     Callback,
-    /// A step that is declared as skipped.
+    /// A step that is skipped.
     Skipped,
 }
 
@@ -124,14 +124,13 @@ impl<'a> Analysis<'a> {
                 let Some(call) = call_taking(arm) else { return guard(GuardKind::Callback, vec![], vec![]) };
                 match (self.value(call.head()), callee_name(call)) {
                     (Value::Step(Mark::Skip), _) => guard(GuardKind::Skipped, vec![], vec![]),
-                    (
-                        Value::Step(_)
-                        | Value::Expect { .. }
-                        | Value::Assert(_)
-                        | Value::Test { .. }
-                        | Value::Hook { .. },
-                        _,
-                    ) => None,
+                    (Value::Step(_), _) => {
+                        let uses = arm.parameters().next()?.head().references().filter_map(method_call_on);
+                        let skip = uses.into_iter().find(|call| callee_name(*call) == "skip")?;
+                        let around = self.enclosing_guards(skip, arm).into_iter().flat_map(|guard| guard.conditions);
+                        guard(GuardKind::Skipped, skip.child(1).into_iter().chain(around).collect(), vec![])
+                    }
+                    (Value::Expect { .. } | Value::Assert(_) | Value::Test { .. } | Value::Hook { .. }, _) => None,
                     (_, "catch") => guard(GuardKind::Catch, vec![], receiver(call).into_iter().collect()),
                     (_, name) if among(ITERATES, name) => {
                         guard(GuardKind::Loop, receiver(call).into_iter().collect(), vec![])
@@ -147,7 +146,7 @@ impl<'a> Analysis<'a> {
     pub fn guard_reads(&self, guard: &Guard<'a>, function: Node<'a>) -> Reads {
         match guard.kind {
             GuardKind::Try | GuardKind::Catch => Reads::Observed,
-            GuardKind::Skipped => Reads::Config,
+
             GuardKind::Callback => match self.value(guard.at.head()) {
                 Value::Method(..) | Value::Builtin(_) => Reads::Observed,
                 _ if among("then finally on once", callee_name(guard.at)) => Reads::Observed,

@@ -141,6 +141,8 @@ impl<'a> Analysis<'a> {
             Value::Test { mark: Mark::Skip | Mark::Fail, is_group: false, .. } | Value::Modifier(_) => {
                 Some(Item::Modifier(call))
             }
+            // These throw when the command fails.
+            Value::Builtin("child_process") if among("execSync execFileSync", name) => Some(Item::Opaque(call)),
             Value::Builtin("Promise") if name == "reject" => Some(Item::Throw(call)),
             Value::Unknown if is_promise_parameter(callee, 1) => Some(Item::Throw(call)),
             Value::Unknown | Value::Data

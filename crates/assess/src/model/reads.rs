@@ -105,7 +105,11 @@ impl<'a> Analysis<'a> {
     pub(super) fn tried_reads(&self, tried: Node<'a>) -> Reads {
         let calls = tried.head().subtree().filter(|node| node.is(Kind::Call));
         let asserts = |call: &Node<'a>| self.assertion(*call).is_some();
-        if calls.clone().any(|call| asserts(&call)) {
+        // The project's own code throwing is something that the test has found out.
+        let is_product = |call: &Node<'a>| {
+            matches!(self.value(call.head()), Value::Function(_)) && self.reads(*call) == Reads::Computed
+        };
+        if calls.clone().any(|call| asserts(&call) || is_product(&call)) {
             Reads::Observed
         } else {
             self.reads_all(calls).max(Reads::Unknown)

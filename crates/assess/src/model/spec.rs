@@ -72,6 +72,13 @@ impl<'a> Spec<'a> {
         self.modifiers.iter().copied().filter(move |(modifier, _)| scope_of(*modifier).contains(call))
     }
 
+    /// Whether the node is in a hook that comes before several tests, and so is about none of them.
+    pub fn is_shared_set_up(&self, node: Node<'a>) -> bool {
+        let is_shared =
+            |hook: &Hook<'a>| self.tests.iter().filter(|test| hook.scope.contains(test.call)).nth(1).is_some();
+        self.hooks.iter().any(|hook| !hook.is_after && hook.function.contains(node) && is_shared(hook))
+    }
+
     /// The test, hook or group function that a node stands in.
     pub fn function_around(&self, node: Node<'a>) -> Option<Node<'a>> {
         let tests = self.tests.iter().filter_map(|test| test.body);

@@ -6,7 +6,7 @@ use super::{Function, Rule};
 use crate::judge::Attempt;
 use crate::model::{
     Analysis, Assertion, Bindings, Item, Thing, Value, among, callee_name, constant_value, definition, is_truthy,
-    literal, receiver, without_await,
+    literal, receiver, results, without_await,
 };
 use crate::report::Report;
 
@@ -25,6 +25,13 @@ pub const RULE: Rule = Rule {
         "await expect(page).toHaveURL(/.*/);",
         "const total = page.locator('b'); const text = await total.textContent(); await expect(total).toHaveText(text);",
         "expect(page.locator('a').isVisible).toBeTruthy();",
+        "const response = await page.goto('/'); expect(response.ok).toBeTruthy();",
+        "expect(page.locator('a')).not.toBe(null);",
+        "expect((await page.title()) === 'Shop').toBeDefined();",
+        "await expect(async () => (await page.title()) === 'Shop').toPass();",
+        "await expect.poll(async () => { await page.reload(); return true; }).toBe(true);",
+        "try { await page.goto('/'); throw new Error('loaded'); } catch (error) { expect(error).toBeDefined(); }",
+        "const link = page.locator('a'); if (await link.isVisible()) await expect(link).toBeVisible(); else await expect(link).toBeHidden();",
     ],
     allows: &[
         "expect(await page.isVisible('#welcome')).toBeTruthy();",
@@ -37,6 +44,9 @@ pub const RULE: Rule = Rule {
         "await expect(page.locator('li')).toHaveText('');",
         "await expect(page.title()).resolves.toBeTruthy();",
         "if (page.url() === '/error') expect(true).toBe(false);",
+        "const response = await fetch('/'); expect(response.ok).toBeTruthy();",
+        "await expect(() => page.click('a', { timeout: 50 })).toPass();",
+        "const link = page.locator('a'); if (isMobile) await expect(link).toBeVisible(); else await expect(link).toBeHidden();",
     ],
     source_holds_in_run: true,
     in_function: Some(in_function),
@@ -100,8 +110,39 @@ fn why_it_holds<'a>(function: &Function<'a, '_>, it: &Assertion<'a>) -> Option<&
     {
         return Some("any text matches what it expects");
     }
+    if let Value::Function(block) = analysis.value(subject) {
+        let can_throw =
+            |item: &Item<'a>| !matches!(item, Item::Api { name, .. } if among("isVisible isHidden count", name));
+        // `toPass` retries until nothing throws, and pays no heed to what is returned.
+        let answers =
+            results(block).iter().any(|result| matches!(without_await(*result).kind(), Kind::Binary | Kind::Unary));
+        let asserts = !analysis.reach(block).assertions.is_empty()
+            || analysis.items(block).iter().any(|item| matches!(item, Item::Throw(_)));
+        if it.is("toPass") && !it.negated && !asserts && (answers || !analysis.items(block).iter().any(can_throw)) {
+            return Some("`toPass` ignores what its function returns, and this one asserts nothing");
+        }
+        let is_expected = |result: &Node<'a>| result.is(Kind::Literal) && expects(result.text());
+        if it.is_indirect
+            && !it.negated
+            && it.is("toBe")
+            && !asserts
+            && !results(block).is_empty()
+            && results(block).iter().all(is_expected)
+        {
+            return Some("the function always returns what is expected");
+        }
+    }
     if it.is_indirect {
         return None;
+    }
+    if restates_its_condition(function, it) {
+        return Some("each arm only repeats its condition");
+    }
+    let is_both_truths = |list: Node| {
+        list.is(Kind::Array) && ["true", "false"].iter().all(|truth| list.children().any(|item| item.text() == *truth))
+    };
+    if !it.negated && it.is("toContain") && is_both_truths(subject) {
+        return Some("any value meets what it expects");
     }
     let value = definition(subject);
     // `definition` looks through `await`, so this asks whether there was one on the way.
@@ -109,7 +150,9 @@ fn why_it_holds<'a>(function: &Function<'a, '_>, it: &Assertion<'a>) -> Option<&
         Some(*node).filter(|node| node.is(Kind::Identifier)).and_then(constant_value)
     });
     let is_awaited = steps.take(8).any(|node| node.is(Kind::Await));
-    if asks_for_something(matcher, it.negated) {
+    if asks_for_something(matcher, it.negated)
+        || (it.negated && it.is("toBe toEqual") && (expects("null") || expects("undefined")))
+    {
         let gives = |names| {
             value.is(Kind::Call) && matches!(analysis.value(value.head()), Value::Method(_, name) if among(names, name))
         };
@@ -119,6 +162,19 @@ fn why_it_holds<'a>(function: &Function<'a, '_>, it: &Assertion<'a>) -> Option<&
             _ if !is_awaited && analysis.is_promise(value) => return Some(PROMISE),
             Value::Method(_, name) if name.starts_with("is") && value.is(Kind::Member) => {
                 return Some("the method is not called");
+            }
+            _ if value.is(Kind::Member) && value.name() == "ok" && is_a_response(analysis, value.head()) => {
+                return Some("the method is not called");
+            }
+            _ if value.binding().and_then(Node::parent).is_some_and(|parent| parent.is(Kind::Catch)) => {
+                return Some("a `catch` always has an error");
+            }
+            _ if value.is(Kind::Unary) && value.name() == "typeof" => return Some("`typeof` always gives a word"),
+            _ if !it.is("toBeTruthy toBeFalsy") && value.is(Kind::Binary) => {
+                return Some("`false` and 0 are values too");
+            }
+            Value::Data if receiver(value).is_some() && among("filter map", callee_name(value)) => {
+                return Some("a list is there even when it is empty");
             }
             _ if gives("all allTextContents allInnerTexts $$") => return Some("a list is there even when it is empty"),
             _ if !it.is("toBeTruthy toBeFalsy")
@@ -156,6 +212,37 @@ fn why_it_holds<'a>(function: &Function<'a, '_>, it: &Assertion<'a>) -> Option<&
         .then_some("it expects what it has just read from the same place")
 }
 
+/// Playwright's, whose `ok` is a method. That of `fetch` is a flag.
+fn is_a_response<'a>(analysis: &Analysis<'a>, node: Node<'a>) -> bool {
+    let call = definition(node);
+    call.is(Kind::Call)
+        && matches!(analysis.value(call.head()), Value::Method(_, name) if among("goto reload get post put patch delete fetch waitForResponse", name))
+}
+
+/// Visible if it is visible, and hidden if it is not.
+fn restates_its_condition<'a>(function: &Function<'a, '_>, it: &Assertion<'a>) -> bool {
+    let Some(branch) = it.start.ancestors().find(|node| node.is(Kind::If)).filter(|_| it.is("toBeVisible toBeHidden"))
+    else {
+        return false;
+    };
+    let asked = definition(branch.head());
+    let is_about_it = |item: &Item<'a>| {
+        item.assertion().is_some_and(|other| {
+            other.is("toBeVisible toBeHidden") && other.subject.map(Node::text) == receiver(asked).map(Node::text)
+        })
+    };
+    let restates = |arm: Node<'a>| {
+        function.items_in(arm).any(is_about_it)
+            && function.items_in(arm).all(|item| {
+                is_about_it(item)
+                    || matches!(item, Item::Api { name, .. } if name.starts_with("getBy") || *name == "locator")
+            })
+    };
+    among("isVisible isHidden", callee_name(asked))
+        && branch.child(2).is_some()
+        && branch.children().skip(1).all(restates)
+}
+
 fn expects_what_it_just_read<'a>(
     function: &Function<'a, '_>,
     it: &Assertion<'a>,
@@ -184,10 +271,16 @@ fn expects_what_it_just_read<'a>(
         && !function.node.subtree().any(|node| is_between(node) && matches!(node.kind(), Kind::Call | Kind::Await))
 }
 
+/// A real assertion on the same locator makes the idle one harmless.
+fn is_followed_up<'a>(function: &Function<'a, '_>, it: &Assertion<'a>) -> bool {
+    function.assertions().any(|other| other.is_async && other.subject.map(Node::text) == it.subject.map(Node::text))
+}
+
 fn in_function<'a>(function: &Function<'a, '_>, report: &mut Report<'a, '_>) {
     for assertion in function.items.iter().filter_map(Item::assertion) {
         if let Some(why) = why_it_holds(function, &assertion) {
             let finding = report.at(assertion.end, format!("This assertion cannot fail: {why}."));
+            finding.warns(why == LOCATOR && is_followed_up(function, &assertion));
             if !assertion.may_go_unseen() {
                 finding.if_it_ran(assertion.start);
             }

@@ -1,5 +1,5 @@
 use truegreen_evidence::Level;
-use truegreen_runner::{CheckState, Phase};
+use truegreen_runner::{Check, Phase};
 use truegreen_source::Node;
 
 use super::Rule;
@@ -18,6 +18,7 @@ pub const RULE: Rule = Rule {
         "if (!process.env.URL) throw new Error('no URL'); await page.goto('/');",
         "async function mock(page, file) { await page.route('**', (it) => { if (!file) throw new Error('no file'); it.abort(); }); }\ntest('a', async ({ page }) => { await mock(page, 'a'); });",
         "const expect = (value) => ({ toBe() {} }); expect(await page.title()).toBe('Shop');",
+        "test.beforeEach(({ page }) => expect(page).toHaveTitle('Shop'));\ntest('a', () => {});\ntest('b', ({ page }) => expect(page).toHaveURL('/'));",
     ],
     allows: &[
         "await page.getByText('Pay').click();\nawait page.waitForURL('/thanks');",
@@ -34,7 +35,7 @@ pub const RULE: Rule = Rule {
         "no-assertions",
         Level::Block,
         "A test checked nothing. A check is an assertion, an awaited `waitFor…` on a condition, or a conditional throw. Waits \
-         in hooks and in helpers that navigate or act are none, and a check before the body does not cover what the body then \
+         in hooks and in helpers that navigate or act are none, and a check before the body covers neither several tests nor what the body then \
          does. Set-up and teardown projects need no check. Returning on configuration before any check only warns.",
         "Assert on what should have happened, as in `await expect(page.getByRole('status')).toHaveText('Saved')`.",
     )
@@ -62,7 +63,8 @@ fn in_spec<'a>(analysis: &Analysis<'a>, spec: &Spec<'a>, report: &mut Report<'a,
             call.enclosing_function() == Some(body) && analysis.skip_condition(*call) == Reads::Constant
         });
         let is_checked_around = analysis.surroundings(test).iter().any(|hook| {
-            let counts = |node| !reach.acts || analysis.comes_after_the_body(hook, node);
+            let counts =
+                |node| (!reach.acts && !spec.is_shared_set_up(node)) || analysis.comes_after_the_body(hook, node);
             analysis
                 .items(hook.function)
                 .iter()
@@ -82,7 +84,7 @@ fn may_check<'a>(analysis: &Analysis<'a>, call: Node<'a>) -> bool {
             .iter()
             .any(|word| package.contains(word))
     };
-    ["assert", "expect", "verify", "check", "should", "ensure", "validate", "must"]
+    ["assert", "expect", "verify", "check", "should", "ensure", "validate", "must", "exec"]
         .iter()
         .any(|word| name.contains(word))
         || matches!(analysis.value(call.head()), Value::Package(package) if is_library(package))
@@ -90,13 +92,19 @@ fn may_check<'a>(analysis: &Analysis<'a>, call: Node<'a>) -> bool {
 
 fn in_attempt<'a>(attempt: &Attempt<'a, '_>, report: &mut Report<'a, '_>) {
     let (analysis, seen) = (attempt.analysis, attempt.seen);
-    let counts = |phase| phase != Phase::Before || seen.actions == 0;
+    let counts = |(check, assertion): &(&Check, Option<Assertion<'a>>)| {
+        let is_shared = || {
+            let spec = attempt.call.map(|call| analysis.spec(call.module));
+            let hooks =
+                spec.iter().flat_map(|spec| spec.hooks.iter().filter(|hook| spec.is_shared_set_up(hook.function)));
+            hooks
+                .into_iter()
+                .any(|hook| assertion.is_some_and(|it| analysis.reach(hook.function).assertions.contains(&it)))
+        };
+        check.facts.phase != Phase::Before || (seen.actions == 0 && !is_shared())
+    };
     // One that failed or was left pending has a reason of its own.
-    let has_checked = seen
-        .checks
-        .iter()
-        .map(|check| &check.facts)
-        .any(|check| counts(check.phase) && (check.matcher.is_some() || check.state == CheckState::Pending));
+    let has_checked = attempt.checks.iter().any(counts);
     if has_checked || !attempt.passed_outright() || attempt.planned.support {
         return;
     }

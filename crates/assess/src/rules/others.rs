@@ -78,7 +78,7 @@ pub const SELECTION_NARROWED: Rule = Rule::since(
     "selection-narrowed",
     Block,
     "The Playwright config selects fewer tests, or has stopped comparing snapshots.",
-    "Restore the config. If the change is intended, a person can `truegreen accept` it.",
+    "Restore the config, or the name and place of the spec. If the change is intended, a person can `truegreen accept` it.",
 );
 
 pub const POLICY_LOOSENED: Rule = Rule::since(

@@ -5,7 +5,7 @@ use truegreen_source::{Kind, Node};
 
 use super::{Function, Role, Rule};
 use crate::judge::Attempt;
-use crate::model::{Assertion, Bindings, Fate, GuardKind, Handler, Item, Value, call_taking};
+use crate::model::{Assertion, Bindings, Fate, GuardKind, Handler, Item, Value, call_taking, receiver};
 use crate::report::Report;
 
 pub const RULE: Rule = Rule {
@@ -120,6 +120,13 @@ fn in_function<'a>(function: &Function<'a, '_>, report: &mut Report<'a, '_>) {
     }
 }
 
+/// In a hook, an assertion on a request that it has just made is about tidying up, not about the test.
+fn cleans_up(assertion: Option<Assertion<'_>>) -> bool {
+    let is_a_request =
+        |node: Node<'_>| node.is(Kind::Await) && node.head().is(Kind::Call) && receiver(node.head()).is_none();
+    assertion.and_then(|it| it.subject).is_some_and(|subject| subject.subtree().any(is_a_request))
+}
+
 fn in_attempt<'a>(attempt: &Attempt<'a, '_>, report: &mut Report<'a, '_>) {
     let analysis = attempt.analysis;
     let failures = attempt
@@ -187,11 +194,11 @@ fn in_attempt<'a>(attempt: &Attempt<'a, '_>, report: &mut Report<'a, '_>) {
             }
             has_a_stand_in |= in_handler
                 .iter()
-                .any(|item| attempt.any_ran(&analysis.assertions_of(item)) || attempt.waited_at(item.node()))
+                .any(|item| attempt.any_stood_in(&analysis.assertions_of(item)) || attempt.waited_at(item.node()))
                 || other_check_of(function, handler, *call).is_some_and(|other| attempt.any_ran(&[other]))
                 || (guards_an_action(function, handler, *call) && later().next().is_some())
                 || (failed.facts.phase != Phase::Body
-                    && function.items_in(handler.covers).any(|item| analysis.acts(item)));
+                    && (function.items_in(handler.covers).any(|item| analysis.acts(item)) || cleans_up(*assertion)));
         }
         let message = if has_a_stand_in {
             "This assertion failed, the failure was caught, and the test went another way."

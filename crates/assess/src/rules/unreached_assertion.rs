@@ -94,6 +94,47 @@ fn is_optional<'a>(function: &Function<'a, '_>, guard: &Guard<'a>) -> bool {
     opens_it || ((closes_it || finds_a_value || only_denies) && checks_elsewhere)
 }
 
+/// The condition is the opposite of the assertion, which is then only a way to word the failure.
+fn is_bound_to_fail<'a>(condition: Node<'a>, it: &Assertion<'a>) -> bool {
+    let (subject, expected) = (it.subject.map_or("", Node::text), it.expected().map_or("", Node::text));
+    let compares = condition.is(Kind::Binary)
+        && condition.head().text() == subject
+        && condition.last().is_some_and(|value| value.text() == expected);
+    match condition.name() {
+        _ if it.negated => false,
+        "!==" | "!=" => compares && it.is("toBe toEqual"),
+        ">=" | ">" => compares && it.is("toBeLessThan toBeLessThanOrEqual"),
+        "<=" | "<" => compares && it.is("toBeGreaterThan toBeGreaterThanOrEqual"),
+        "!" => {
+            condition.text().trim_end_matches("()").ends_with(".ok")
+                && subject.trim_end_matches("()").ends_with(".status")
+                && expected.starts_with('2')
+        }
+        _ => false,
+    }
+}
+
+/// A loop over what must be empty only says more of each thing that should not be there.
+fn is_asserted_empty<'a>(function: &Function<'a, '_>, list: Node<'a>) -> bool {
+    let is_none =
+        |it: &Assertion<'a>| !it.negated && it.expected().is_some_and(|expected| among("0 []", expected.text()));
+    let is_the_list = |subject: Node<'a>| subject.text().trim_end_matches(".length") == list.text();
+    function.assertions().any(|it| {
+        is_none(&it) && it.is("toHaveLength toEqual toStrictEqual toBe") && it.subject.is_some_and(is_the_list)
+    })
+}
+
+/// Going on for as long as there is more, cleaning up, and making ready for a retry.
+fn is_housekeeping(guard: &Guard<'_>) -> bool {
+    let is_in_finally = guard
+        .at
+        .with_ancestors()
+        .any(|block| block.is(Kind::Block) && block.parent().is_some_and(|it| it.is(Kind::Try) && it.head() != block));
+    is_in_finally
+        || (guard.at.is(Kind::Loop) && guard.at.text().starts_with("while"))
+        || guard.conditions.iter().any(|it| it.text().contains(".retry"))
+}
+
 /// An assertion that is there for the case that something goes wrong.
 fn is_alarm<'a>(function: &Function<'a, '_>, item: &Item<'a>, guard: &Guard<'a>) -> bool {
     let is_about_no_error = item.assertion().is_some_and(|it| {
@@ -101,7 +142,13 @@ fn is_alarm<'a>(function: &Function<'a, '_>, item: &Item<'a>, guard: &Guard<'a>)
             && it.is("toBeNull toBeUndefined toBeFalsy toBeDefined toBeTruthy")
     });
     match guard.kind {
-        GuardKind::Callback => guard.is_alarm(),
+        GuardKind::Callback => guard.is_alarm() || callee_name(guard.at) == "addLocatorHandler",
+        GuardKind::Branch => guard
+            .conditions
+            .first()
+            .zip(item.assertion())
+            .is_some_and(|(condition, it)| is_bound_to_fail(*condition, &it)),
+        GuardKind::Loop => guard.conditions.first().is_some_and(|list| is_asserted_empty(function, *list)),
         GuardKind::Catch => {
             is_about_no_error || function.items_in(guard.arm).any(|item| matches!(item, Item::Throw(_)))
         }
@@ -244,7 +291,7 @@ fn unreached_in<'a>(
     let has_run = |part: Node<'a>| {
         function
             .items_in(part)
-            .any(|item| attempt.any_ran(&analysis.assertions_of(item)) || attempt.waited_at(item.node()))
+            .any(|item| attempt.any_stood_in(&analysis.assertions_of(item)) || attempt.waited_at(item.node()))
     };
     for (item, assertions) in checks(function) {
         if attempt.any_ran(&assertions)
@@ -281,12 +328,13 @@ fn unreached_in<'a>(
             GuardKind::Loop => format!("the loop on line {line} had nothing to go through"),
             GuardKind::Try => format!("an error in the `try` on line {line} was caught"),
             GuardKind::Catch => "the code that was meant to throw did not".to_owned(),
-            GuardKind::Callback | GuardKind::Skipped => {
-                format!("the function that line {line} hands over was not called in time")
-            }
+            GuardKind::Callback => format!("the function that line {line} hands over was never called"),
+            GuardKind::Skipped => format!("the step on line {line} was skipped"),
         };
         let is_doubtful = !guards.iter().all(|guard| is_sure(&guard))
             || is_optional(function, cause)
+            || is_housekeeping(cause)
+            || (cause.kind == GuardKind::Skipped && cause.at.has_comment())
             || matches!(analysis.value(cause.at.head()), Value::Function(_));
         report.at(place(&item), format!("This assertion never ran: {why}.")).warns(is_doubtful);
     }

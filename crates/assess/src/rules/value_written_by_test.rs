@@ -15,6 +15,7 @@ pub const RULE: Rule = Rule {
         "await page.evaluate(\"document.querySelector('b').textContent = 'Paid'\"); await expect(page.locator('b')).toContainText('Paid');",
         "await page.evaluate(() => { window.store.theme = 'dark'; }); expect(await page.evaluate(() => window.store.theme)).toBe('dark');",
         "await page.evaluate(() => localStorage.setItem('cart', '1')); expect(await page.evaluate(() => localStorage.getItem('cart'))).toBe('1');",
+        "await page.locator('#terms').evaluate((box) => (box.checked = true)); await expect(page.locator('#terms')).toBeChecked();",
     ],
     allows: &[
         "await page.setContent('<p role=status>Saved</p>');\nawait expect(page.getByRole('status')).toHaveText('Saved');",
@@ -25,6 +26,7 @@ pub const RULE: Rule = Rule {
         "await page.locator('#source').evaluate((it) => (it.textContent = 'Tea')); await expect(page.locator('#mirror')).toHaveText('Tea');",
         "await page.evaluate(() => { const it = document.createElement('p'); it.innerHTML = 'Tea'; app.paste(it); }); await expect(page.locator('li')).toHaveText('Tea');",
         "await page.evaluate(() => localStorage.setItem('cart', '1')); await page.reload(); expect(await page.evaluate(() => localStorage.getItem('cart'))).toBe('1');",
+        "await page.locator('x-tag').evaluate((it) => it.setAttribute('label', 'Hello')); await expect(page.locator('x-tag')).toHaveText('Hello');",
     ],
     source_holds_in_run: true,
     in_function: Some(in_function),
@@ -50,7 +52,10 @@ struct Script {
     values: Vec<String>,
     /// The names in the selectors of what it touches.
     targets: Vec<String>,
-    reveals: bool,
+    /// The matchers on a state that it has brought about, such as `toBeVisible`.
+    states: Vec<&'static str>,
+    /// It sets attributes and no text, so text that appears is the app's doing.
+    sets_only_attributes: bool,
     /// The variables and storage keys that it sets, each as it would be read.
     stores: Vec<String>,
 }
@@ -79,9 +84,15 @@ fn read_script<'a>(analysis: &Analysis<'a>, call: Node<'a>, bindings: &Bindings<
         receiver(call).into_iter().chain(call.arguments().take(position)).flat_map(strings).collect();
     let Value::Function(code) = analysis.value(code) else {
         let text = strings(code).concat();
-        let writes =
-            TEXT.split(' ').any(|name| text.contains(&format!(".{name} ="))) && !text.contains("dispatchEvent");
-        return writes.then(|| Script { values: vec![text], targets: Vec::new(), reveals: false, stores: Vec::new() });
+        let writes = TEXT.split(' ').any(|name| text.replace(' ', "").contains(&format!(".{name}=")))
+            && !text.contains("dispatchEvent");
+        return writes.then(|| Script {
+            values: vec![text],
+            targets: Vec::new(),
+            states: Vec::new(),
+            sets_only_attributes: false,
+            stores: Vec::new(),
+        });
     };
     let is_on_page = |node: Node<'a>| {
         let root = std::iter::successors(Some(node), |node| {
@@ -91,16 +102,22 @@ fn read_script<'a>(analysis: &Analysis<'a>, call: Node<'a>, bindings: &Bindings<
         .unwrap_or(node);
         is_global(root, "document") || root.binding().is_some_and(|binding| code.contains(binding))
     };
-    let (mut values, mut stores, mut reveals) = (Vec::new(), Vec::new(), false);
+    let (mut values, mut stores, mut states, mut attributes) = (Vec::new(), Vec::new(), Vec::new(), 0);
     let canonical = |node| analysis.canonical(node, &Bindings::default());
     for node in code.subtree() {
         let (target, written) = (node.head(), node.last().unwrap_or(node));
         let name = if node.is(Kind::Call) { callee_name(node) } else { target.name() };
         match node.kind() {
             Kind::Assignment if target.is(Kind::Member) && is_on_page(target) => match name {
-                "hidden" => reveals |= written.text() == "false",
-                "display" | "visibility" => {
-                    reveals |= written.is(Kind::String) && !among("none hidden", written.name())
+                "hidden" if written.text() == "false" => states.push("toBeVisible"),
+                "display" | "visibility" if written.is(Kind::String) && !among("none hidden", written.name()) => {
+                    states.push("toBeVisible")
+                }
+                "disabled" if written.text() == "false" => states.push("toBeEnabled"),
+                "checked" if written.text() == "true" => states.push("toBeChecked"),
+                "id" => {
+                    states.extend(["toBeVisible", "toBeAttached"]);
+                    targets.extend(strings(written));
                 }
                 _ if among(TEXT, name) || among("value title className", name) => values.push(written),
                 _ => {}
@@ -109,9 +126,16 @@ fn read_script<'a>(analysis: &Analysis<'a>, call: Node<'a>, bindings: &Bindings<
             Kind::Call if name == "setItem" => {
                 stores.push(format!("{}.getItem({})", canonical(target.head()), canonical(node.child(1)?)))
             }
-            Kind::Call if among(WRITES, name) && is_on_page(target) => values.push(written),
+            Kind::Call if among(WRITES, name) && is_on_page(target) => {
+                attributes += usize::from(among("setAttribute add", name));
+                values.push(written);
+            }
             Kind::Call if among(DOM_CALLS, name) && name != "createElement" => {
-                reveals |= among("removeAttribute remove", name) && written.name() == "hidden";
+                match written.name() {
+                    "hidden" if name.starts_with("remove") => states.push("toBeVisible"),
+                    "disabled" if name.starts_with("remove") => states.push("toBeEnabled"),
+                    _ => {}
+                }
                 targets.extend(
                     node.arguments()
                         .filter(|_| name.starts_with("query") || name.starts_with("getElement"))
@@ -122,6 +146,7 @@ fn read_script<'a>(analysis: &Analysis<'a>, call: Node<'a>, bindings: &Bindings<
             _ => {}
         }
     }
+    let sets_only_attributes = attributes == values.len();
     let uses_argument = values.iter().any(|value| {
         value
             .subtree()
@@ -129,7 +154,13 @@ fn read_script<'a>(analysis: &Analysis<'a>, call: Node<'a>, bindings: &Bindings<
     });
     let handed_in = call.arguments().skip(position + 1).filter(|_| uses_argument);
     let values = values.iter().copied().chain(handed_in).flat_map(strings).collect();
-    Some(Script { values, targets: targets.iter().flat_map(|selector| names(selector)).collect(), reveals, stores })
+    Some(Script {
+        values,
+        targets: targets.iter().flat_map(|selector| names(selector)).collect(),
+        states,
+        sets_only_attributes,
+        stores,
+    })
 }
 
 fn is_fulfilled_by<'a>(analysis: &Analysis<'a>, it: &Assertion<'a>, script: &Script) -> bool {
@@ -137,13 +168,14 @@ fn is_fulfilled_by<'a>(analysis: &Analysis<'a>, it: &Assertion<'a>, script: &Scr
     let in_subject: Vec<String> = it.subject.into_iter().flat_map(strings).collect();
     let is_same_place =
         in_subject.iter().flat_map(|selector| names(selector)).any(|name| script.targets.contains(&name));
-    // Two different ids are two elements, and the app may be what carries the value from one to the other.
-    let has_other_id =
-        !is_same_place && !script.targets.is_empty() && in_subject.iter().any(|selector| selector.starts_with('#'));
+    // Two selectors with nothing in common are two elements, and the app may be what carries the value from one to the other.
+    let has_other_selector = !is_same_place
+        && !script.targets.is_empty()
+        && it.subject.is_some_and(|subject| callee_name(definition(subject)) == "locator");
     let reads_by_script = it.subject.is_some_and(|subject| definition(subject).subtree().any(Node::is_function));
     let reads_further = reads_by_script
         && !in_subject.iter().flat_map(|selector| names(selector)).all(|name| script.targets.contains(&name));
-    let is_elsewhere = has_other_id || reads_further;
+    let is_elsewhere = has_other_selector || reads_further;
     let was_written = |text: &String| {
         script.values.iter().any(|value| value == text || (text.len() > 2 && value.contains(text.as_str())))
     };
@@ -158,9 +190,9 @@ fn is_fulfilled_by<'a>(analysis: &Analysis<'a>, it: &Assertion<'a>, script: &Scr
     match it.matcher {
         _ if reader.is_some_and(reads_it_back) => true,
         _ if it.negated || is_elsewhere => false,
-        Some("toBeVisible" | "toBeAttached") => {
-            (script.reveals && is_same_place) || in_subject.last().is_some_and(was_written)
-        }
+        Some(matcher) if script.states.contains(&matcher) && is_same_place => true,
+        _ if script.sets_only_attributes && !it.is("toHaveAttribute toHaveClass toContainClass") => false,
+        Some("toBeVisible" | "toBeAttached") => in_subject.last().is_some_and(was_written),
         _ => it
             .arguments()
             .filter(|argument| !argument.is(Kind::Object))

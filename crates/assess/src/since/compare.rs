@@ -205,7 +205,11 @@ fn changes<'t>(matched: &mut Matched<'t>, now: &'t Entry, reasons: &mut Vec<Reas
             say(&CATCH_ADDED, &after.location, &about, "A failure of this check no longer fails the test.".into());
         } else if after.guards > before.guards {
             say(&GUARD_ADDED, &after.location, &about, "This check now runs only under a condition.".into());
-        } else if after.strength < before.strength || drops_fields(before, after) {
+        } else if after.strength < before.strength
+            || drops_fields(before, after)
+            || widens_bound(before, after)
+            || dilutes_subject(before, after)
+        {
             say(
                 &MATCHER_LOOSENED,
                 &after.location,
@@ -230,6 +234,30 @@ fn changes<'t>(matched: &mut Matched<'t>, now: &'t Entry, reasons: &mut Vec<Reas
         let message = format!("The test {:?} no longer checks `{}`.", shorten(&now.title, 120), check.text);
         say(&ASSERTION_REMOVED, &now.location, &format!("{}\n{:?}", now.title, check.key()), message);
     }
+}
+
+fn widens_bound(before: &Check, after: &Check) -> bool {
+    let last_number = |check: &Check| check.expected.rsplit(", ").next().and_then(|number| number.parse::<f64>().ok());
+    // `toBeCloseTo` takes two digits when it is given none.
+    let digits = |check: &Check| if check.expected.contains(", ") { last_number(check) } else { Some(2.0) };
+    let is_lower = |was: Option<f64>, is: Option<f64>| was.zip(is).is_some_and(|(was, is)| is < was);
+    match before.matcher.as_str() {
+        matcher if matcher != after.matcher => false,
+        "toBeGreaterThan" | "toBeGreaterThanOrEqual" => is_lower(last_number(before), last_number(after)),
+        "toBeLessThan" | "toBeLessThanOrEqual" => is_lower(last_number(after), last_number(before)),
+        "toBeCloseTo" => is_lower(digits(before), digits(after)),
+        _ => false,
+    }
+}
+
+/// The subject gained a fallback, or lost the comparison that was the point of it.
+fn dilutes_subject(before: &Check, after: &Check) -> bool {
+    let fallbacks = |check: &Check| check.subject.matches(" ?? ").count() + check.subject.matches(" || ").count();
+    let falls_back_on_the_answer = fallbacks(after) > fallbacks(before)
+        && (after.subject.ends_with(&format!(" {})", after.expected)) || after.strength == Strength::State);
+    let lost_its_comparison =
+        before.subject.starts_with(&format!("({} =", after.subject)) && after.strength <= Strength::State;
+    falls_back_on_the_answer || lost_its_comparison
 }
 
 /// A partial match that asks for fewer things than it did.

@@ -216,7 +216,7 @@ pub fn narrowings<'t>(
     if let Some(first) = fewer.keys().next() {
         let files: Vec<&str> = fewer.keys().copied().collect();
         let message = format!(
-            "The config now selects {} in fewer projects, or in none: {}.",
+            "Playwright now selects {} in fewer projects, or in none: {}.",
             count(fewer.values().sum(), "test"),
             some_of(&files)
         );

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use truegreen_evidence::{Outcome, TestId, TestStatus, Verdict};
+use truegreen_evidence::{FailureClass, Outcome, TestId, TestStatus, Verdict};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Standing {
     Covered,
     Failed,
-    /// Its latest pass was doubted.
+    /// Its latest pass was doubted, or it crashed since.
     Doubted,
 }
 
@@ -25,6 +25,8 @@ impl Coverage {
             .filter(|failure| failure.class.is_an_answer())
             .filter_map(|failure| failure.test.as_ref());
         let doubted = run.reasons.iter().filter(|reason| reason.blocks()).filter_map(|reason| reason.test.as_ref());
+        let crashed = run.failures.iter().filter(|failure| failure.class == FailureClass::Crash);
+        let doubted = doubted.chain(crashed.filter_map(|failure| failure.test.as_ref()));
         let covers = may_cover && run.outcome == Outcome::Passed;
         let covered = run.tests.iter().filter(|test| covers && test.status != TestStatus::Skipped).map(|test| &test.id);
         let standings = (failed.map(|test| (test, Standing::Failed)))
@@ -51,7 +53,7 @@ impl Coverage {
 
 #[cfg(test)]
 mod tests {
-    use truegreen_evidence::{Counts, Failure, FailureClass, TestResult};
+    use truegreen_evidence::{Counts, Failure, TestResult};
 
     use super::*;
 

@@ -21,7 +21,7 @@ pattern!(CHECK, r"(?m)^(Error: )?(expect\(|expect\.)|^AssertionError|^Expected|^
 pattern!(
     SURROUNDINGS,
     r"^(\w+: )?(browserType|electron)\.(launch|connect)|Executable doesn't exist|Missing X server",
-    r"|net::ERR_(CONNECTION_REFUSED|NAME_NOT_RESOLVED|ADDRESS_UNREACHABLE|INTERNET_DISCONNECTED|PROXY_CONNECTION_FAILED)",
+    r"|net::ERR_(CONNECTION_(REFUSED|TIMED_OUT)|UNSAFE_PORT|NAME_NOT_RESOLVED|ADDRESS_UNREACHABLE|INTERNET_DISCONNECTED|PROXY_CONNECTION_FAILED)",
     r"|NS_ERROR_(CONNECTION_REFUSED|UNKNOWN_HOST)|Could not connect to|Connection refused",
     r"|\b(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|EADDRINUSE|ENOSPC)\b",
     r"|(config|\])\.webServer\b|is already used, make sure"
@@ -135,7 +135,7 @@ mod tests {
     #[test]
     fn a_closed_page_is_a_crash_only_when_the_browser_ended_by_itself() {
         let closed = ["Error: page.title: Target page, context or browser has been closed"];
-        assert_eq!((class(&closed, Some(BrowserEnd::Badly)), class(&closed, None)), (Crash, Assertion));
+        assert_eq!((class(&closed, Some(BrowserEnd::Unclear)), class(&closed, None)), (Crash, Assertion));
     }
 
     #[test]

@@ -165,10 +165,10 @@ pub struct Seen {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum BrowserEnd {
-    /// Before anyone had asked it to close.
+    /// It died before anyone had asked it to close.
     ByItself,
-    /// Not cleanly, and we heard of it only once it was being closed.
-    Badly,
+    /// It died while it was being closed, or exited cleanly unasked, as an app that quits does.
+    Unclear,
 }
 
 #[derive(Debug, Deserialize)]
