@@ -8,6 +8,8 @@ export interface Settings {
   borrowedFrom: string | null;
   /** Whether workers learn what locators find, or look for what broken ones meant. */
   locators: 'learn' | 'probe' | null;
+  /** Whether workers take part in trials of faults, or only note which servers the tests visit. */
+  network: 'faults' | 'origins' | null;
   goals: 'replay' | 'record' | 'auto';
   /** The user has chosen a provider. */
   hasModel: boolean;
@@ -103,8 +105,16 @@ export interface Modifier {
   order: number;
 }
 
+/** An error that reached Playwright. */
+export interface Raised extends Thrown {
+  phase: Phase;
+  order: number;
+  /** The assertion that it is the failure of. */
+  check: { at: Place; matcher: string } | null;
+}
+
 export interface Seen {
-  raised: (Thrown & { phase: Phase; order: number })[];
+  raised: Raised[];
   checks: Check[];
   modifiers: Modifier[];
   /** Waits on a condition in the body. */
@@ -119,6 +129,8 @@ export interface Seen {
   snapshots: { file: string; written: boolean }[];
   ignoresSnapshots: boolean;
   notObserved: string[];
+  /** The servers that it opened a page of, or sent a `request` call to. */
+  origins?: string[];
 }
 
 export interface PlannedTest {
@@ -129,6 +141,31 @@ export interface PlannedTest {
   repeat: number;
   location: Place;
   support: boolean;
+}
+
+export interface Ended {
+  key: string;
+  attempt: number;
+  retriable: boolean;
+  durationMs: number;
+  reported: Word;
+  sent: Word | null;
+  hearsWorkers: boolean;
+  seen: Seen | null;
+  declared: Modifier[];
+  typed: string[];
+  output: Printed;
+}
+
+/** How Playwright ran a test with others. */
+export interface Grouped {
+  key: string;
+  /** Tests of one job ran one after the other. */
+  job: number;
+  /** Tests of one chain were declared to need each other. */
+  chain: number | null;
+  /** A lock, or its project's limit of workers, kept others from running beside it. */
+  isRationed: boolean;
 }
 
 export type Message =
@@ -161,24 +198,16 @@ export type Message =
       workers: number;
     }
   | { type: 'began'; key: string; attempt: number }
-  | {
-      type: 'ended';
-      key: string;
-      attempt: number;
-      retriable: boolean;
-      durationMs: number;
-      reported: Word;
-      sent: Word | null;
-      hearsWorkers: boolean;
-      seen: Seen | null;
-      declared: Modifier[];
-      typed: string[];
-      output: Printed;
-    }
+  | ({ type: 'ended' } & Ended)
   | { type: 'step'; key: string; attempt: number; name: string; passed: boolean; durationMs: number; typed: string[] }
   /** `crates/heal/src/questions.rs` has the questions. */
   | { type: 'locators'; key: string; typed: string[]; question: object }
   /** `crates/ops/src/models/mod.rs` has these. */
   | { type: 'models'; key: string; typed: string[]; question: object }
+  /** `crates/prove/src/traffic.rs` has these. */
+  | { type: 'network'; key: string; typed: string[]; question: object }
+  | { type: 'begin-trials'; tests: Grouped[]; workers: number; appUrls: string[] }
+  | { type: 'next-trial'; lane: number }
+  | { type: 'trial-ended'; lane: number; attempts: Ended[]; wasWorkerNew: boolean }
   | { type: 'loaded'; files: string[] }
   | { type: 'finished'; status: string; output: Printed };

@@ -6,10 +6,12 @@ use truegreen_evidence::Outcome;
 use truegreen_ops::agent::AgentDocument;
 use truegreen_ops::answer::AnswerDocument;
 use truegreen_ops::assess::AssessDocument;
+use truegreen_ops::confirm::{ConfirmDocument, ConfirmOutcome};
 use truegreen_ops::demo::DemoDocument;
 use truegreen_ops::doctor::{DoctorDocument, Readiness};
 use truegreen_ops::heal::{HealDocument, HealOutcome};
 use truegreen_ops::plan::{PlanDocument, PlanOutcome};
+use truegreen_ops::prove::ProveDocument;
 use truegreen_ops::run::RunDocument;
 use truegreen_ops::verify::{VerifyDocument, VerifyOutcome};
 
@@ -45,6 +47,14 @@ pub fn of(document: &dyn Any, is_detached: bool) -> i32 {
             HealOutcome::Healed | HealOutcome::NothingToHeal => YES,
             HealOutcome::Proposed | HealOutcome::Partial | HealOutcome::Refused => NO,
             HealOutcome::Inconclusive => NO_ANSWER,
+        }
+    } else if let Some(proved) = document.downcast_ref::<ProveDocument>() {
+        of_outcome(proved.proof.outcome)
+    } else if let Some(confirmed) = document.downcast_ref::<ConfirmDocument>() {
+        match confirmed.confirmation.outcome {
+            ConfirmOutcome::Confirmed => YES,
+            ConfirmOutcome::NotReproduced | ConfirmOutcome::FixIneffective | ConfirmOutcome::Regressed => NO,
+            ConfirmOutcome::Inconclusive => NO_ANSWER,
         }
     } else if let Some(plan) = document.downcast_ref::<PlanDocument>() {
         if plan.outcome == PlanOutcome::Ready { YES } else { NO_ANSWER }

@@ -68,6 +68,8 @@ pub enum Fact {
     Decided(Box<Decision>),
     GoalEnded(GoalResult),
     AttemptEnded(Attempt),
+    /// A test was run again, with a fault or as a control. It is no part of the outcome.
+    TrialEnded(Box<Trial>),
     /// A failure outside any test.
     RunFailure(Failure),
     Reason(Reason),
@@ -185,6 +187,21 @@ pub struct Attempt {
     /// Its assertions by position, as the worker saw them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub checks: Vec<CheckedPlace>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Trial {
+    pub test: TestId,
+    /// The fault's id. None for a control.
+    pub fault: Option<String>,
+    /// How often the fault was handed to the page or the test.
+    pub delivered: u32,
+    /// The longest that any one wait could take. None where the test's own timeouts stood.
+    pub patience_ms: Option<u64>,
+    pub status: AttemptStatus,
+    pub duration_ms: u64,
+    pub failure: Option<Failure>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::statement::Statement;
 use crate::{
-    AppServer, Counts, Digest, Level, MergedShard, ModelCall, Outcome, Problem, PublicKey, Purpose, Record, RunId,
-    RunPolicy, Shard, SigningKey, SuiteRef, Tally,
+    AppServer, Counts, Digest, Level, MergedShard, ModelCall, Outcome, Problem, PublicKey, Purpose, Record, RecordKind,
+    RunId, RunPolicy, Shard, SigningKey, SuiteRef, Tally,
 };
 
 pub const RECEIPT_FILE: &str = "receipt.json";
@@ -127,7 +127,10 @@ impl Receipt {
         let statement = Statement::open(bytes)?;
         if let Ok(record) = Record::of(&statement) {
             let message = format!("{} is the record of a {}, and no run.", record.id, record.kind.name());
-            let help = format!("`truegreen {} --from {}` shows it.", record.kind.name(), record.id);
+            let help = match record.kind {
+                RecordKind::Heal => format!("`truegreen heal --from {}` shows it.", record.id),
+                _ => format!("`truegreen verify {}` checks it, and its `evidence` folder has the report.", record.id),
+            };
             return Err(Problem::new("not-a-run", message, help));
         }
         let predicate = statement.predicate(PREDICATE_TYPE, |predicate: &Predicate| &predicate.source.start)?;

@@ -12,6 +12,8 @@ const PREDICATE_TYPE: &str = "urn:truegreen:receipt:record:1";
 #[serde(rename_all = "kebab-case")]
 pub enum RecordKind {
     Heal,
+    Prove,
+    Confirm,
 }
 
 impl RecordKind {
@@ -19,6 +21,8 @@ impl RecordKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Heal => "heal",
+            Self::Prove => "prove",
+            Self::Confirm => "confirm",
         }
     }
 }

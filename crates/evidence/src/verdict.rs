@@ -205,7 +205,7 @@ impl Tally {
             Fact::RunEnded(end) => self.end = Some(*end),
             Fact::Decided(decision) => self.decisions.push(*decision),
             Fact::GoalEnded(goal) => self.goals.push(goal),
-            Fact::StepEnded { .. } | Fact::Unknown => {}
+            Fact::StepEnded { .. } | Fact::TrialEnded(_) | Fact::Unknown => {}
         }
     }
 

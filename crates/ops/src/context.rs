@@ -57,6 +57,8 @@ pub struct Progress {
     pub elapsed: Duration,
     /// None until the tests are planned.
     pub counts: Option<Counts>,
+    /// Once trials have begun: the faults that were tried, and all of them.
+    pub faults: Option<(usize, usize)>,
     /// A reporter of the user's is already showing progress on the terminal.
     pub is_shown_by_reporter: bool,
 }

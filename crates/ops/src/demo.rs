@@ -3,6 +3,7 @@
 use std::fs;
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,7 @@ use truegreen_evidence::{EVENTS_FILE, IoContext, Outcome, Problem, Result};
 use truegreen_runner::playwright::{Install, Output, browsers};
 
 use crate::project::store_of;
+use crate::prove::{FaultResult, Prove, ProveDocument, ProveInput};
 use crate::run::{Run, RunDocument, RunInput};
 use crate::table::schema_name;
 use crate::verify::{Verify, VerifyDocument, VerifyInput, VerifyOutcome};
@@ -33,6 +35,7 @@ pub struct DemoInput {
 pub enum Shown {
     Run(Box<RunDocument>),
     Verify(VerifyDocument),
+    Prove(Box<ProveDocument>),
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -117,6 +120,7 @@ impl Stage {
         let spec = Path::new("tests/cart.spec.js");
         Ok(self.run("A small shop has an honest Playwright suite. It runs unedited.", Outcome::Passed)?
             && self.verify("Did the code that is here now pass?", true, VerifyOutcome::Valid)?
+            && self.prove("Would its tests notice if the shop only said that it had saved the cart?")?
             && self.edit(Path::new("server.js"), "item.price * item.count", "item.price")?
             && self.verify("An agent edits server.js and says that it is done.", true, VerifyOutcome::Stale)?
             && self.edit(spec, "toHaveText('Total: €8');", "toHaveText('Total: €8').catch(() => {});")?
@@ -151,6 +155,18 @@ impl Stage {
         let verified = Verify::perform(&self.context, VerifyInput { fresh, ..VerifyInput::default() })?;
         let is_as_told = verified.outcome == expected;
         self.show(story, if fresh { "truegreen verify --fresh" } else { "truegreen verify" }, Shown::Verify(verified));
+        Ok(is_as_told)
+    }
+
+    fn prove(&mut self, story: &'static str) -> Result<bool> {
+        let input = ProveInput {
+            faults: vec!["lost-write".into()],
+            browser_path: self.browser.clone(),
+            ..ProveInput::default()
+        };
+        let proved = Prove::perform(&Context { notify: Arc::new(|_| {}), ..self.context.clone() }, input)?;
+        let is_as_told = proved.proof.faults.iter().any(|fault| fault.result == FaultResult::Survived);
+        self.show(story, "truegreen prove --faults lost-write", Shown::Prove(Box::new(proved)));
         Ok(is_as_told)
     }
 

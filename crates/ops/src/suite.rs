@@ -68,6 +68,10 @@ impl Suite {
         Self { folder: moved(&self.folder), args: Args::new(&words), ..self.clone() }
     }
 
+    pub fn args(&self) -> &Args {
+        &self.args
+    }
+
     pub fn is_split(&self) -> bool {
         self.args.has("--shard")
     }
@@ -75,6 +79,20 @@ impl Suite {
     /// Tells suites apart in the state.
     pub fn key(&self) -> String {
         format!("{} {}", self.reference.name, self.reference.config)
+    }
+
+    /// For a command whose runs are its own business.
+    pub fn inner_launch(&self, context: &Context, project: &Project, command: &str) -> Result<Launch> {
+        let wrong = |message: String, help| Err(Problem::new("bad-argument", message, help));
+        if self.args.hand_over() {
+            let message = format!("--ui, --debug and --list hand over to Playwright, so {command} would see nothing.");
+            return wrong(message, "Leave them out.");
+        }
+        if self.args.has("--last-failed") {
+            let help = if command == "heal" { "Use `truegreen heal --from last`." } else { "Name the tests' files." };
+            return wrong(format!("--last-failed reads a folder that {command} does not use."), help);
+        }
+        self.launch(context, project)
     }
 
     pub fn launch(&self, context: &Context, project: &Project) -> Result<Launch> {
@@ -113,6 +131,7 @@ impl Suite {
             browser_path: None,
             output: context.output,
             locators: None,
+            network: None,
             goals: GoalMode::Replay,
             has_model: provider.is_some(),
             overlay: BTreeMap::new(),

@@ -11,8 +11,8 @@ use truegreen_evidence::{Problem, Result};
 
 use crate::config::Config;
 use crate::{
-    Caller, Context, agent, answer, assess, demo, doctor, heal, history, init, plan, prune, result, run, shards,
-    status, verify, watch,
+    Caller, Context, agent, answer, assess, confirm, demo, doctor, heal, history, init, plan, prove, prune, result,
+    run, shards, status, verify, watch,
 };
 
 /// The most that an operation does to the world.
@@ -100,6 +100,8 @@ pub const TABLE: &[Entry] = &[
     tool::<verify::Verify>(),
     tool::<assess::Assess>(),
     entry::<assess::accept::Accept>(),
+    tool::<prove::Prove>(),
+    tool::<confirm::Confirm>(),
     tool::<heal::Heal>(),
     entry::<agent::Agent>(),
 ];

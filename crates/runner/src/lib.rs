@@ -10,6 +10,7 @@ pub mod playwright;
 mod process;
 pub mod schedule;
 mod supervisor;
+mod trials;
 pub mod variables;
 mod wait_for;
 mod web_server;
@@ -23,6 +24,7 @@ pub use lent::{Lent, write_patiently};
 pub use observation::*;
 pub use process::{is_alive, kill_group};
 pub use supervisor::{Ending, Stage, Stop, refuse};
+pub use trials::{Grouped, Grouping, NextTrial, TrialAttempt, Trials};
 pub use wait_for::{AppUrl, Waited};
 pub use web_server::{Keeping, ServerFiles, Shutdown, WebServer};
 
@@ -44,7 +46,7 @@ pub trait Executor {
     fn exited(&mut self, status: ExitStatus, journal: &mut dyn Journal) -> Result<()>;
 }
 
-/// What a worker asks about a locator or a goal. It holds page text as it is.
+/// What a worker asks about a locator, a goal or a request. It holds page text as it is.
 pub struct Question<'a> {
     pub test: &'a TestId,
     pub body: Value,
@@ -96,6 +98,11 @@ pub trait Journal {
     /// A question for, or about, a model.
     fn consult(&mut self, _question: Question) -> Result<Value> {
         Ok(Value::Null)
+    }
+
+    /// Only a run that tries faults has them.
+    fn trials(&mut self) -> Option<&mut dyn Trials> {
+        None
     }
 
     /// All that a worker saw of an attempt that has just been recorded.

@@ -46,6 +46,8 @@ pub struct ObservedAttempt {
     /// The snapshot files that it compared with.
     pub snapshots: Vec<ObservedSnapshot>,
     pub ignores_snapshots: bool,
+    /// The servers that it visited, where the run was asked to note them.
+    pub origins: Vec<String>,
 }
 
 /// `Before` and `After` are the hooks and fixtures around the test's body.
@@ -115,6 +117,8 @@ pub struct Raised {
     pub order: u64,
     pub class: truegreen_evidence::FailureClass,
     pub location: Option<Location>,
+    /// The assertion that it is the failure of, and its matcher.
+    pub check: Option<(Location, String)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]

@@ -9,7 +9,7 @@ mod syntax;
 mod tree;
 mod workspace;
 
-pub use checkout::Checkout;
+pub use checkout::{Checkout, Install};
 pub use literal::{escaped, literal};
 pub use origin::Origin;
 pub use records::{PLAN_SCHEMA, is_receipt};

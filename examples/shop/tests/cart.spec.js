@@ -15,6 +15,8 @@ test('charges for each item', async ({ page }) => {
   await page.getByRole('button', { name: 'Add tea' }).click();
   await expect(page.getByRole('listitem')).toHaveText(['1 × Tea']);
   await page.getByRole('button', { name: 'Add tea' }).click();
+  await expect(page.getByRole('listitem')).toHaveText(['2 × Tea']);
+  await page.reload();
   await expect(page.getByRole('status')).toHaveText('Total: €8');
 });
 

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { Frame } from '@playwright/test';
 import type { Place } from '../messages';
-import { onFrameCreated } from './connection';
+import { onCreated } from './connection';
 import { stackOf } from './frames';
 
 export interface ChainLink {
@@ -54,7 +54,7 @@ function note(locator: Record<string, string>, link: Omit<Made, 'selector'>): vo
 }
 
 export function watchChains(): void {
-  onFrameCreated((frame: Frame) => watch(Object.getPrototypeOf(frame) as Record<string, unknown>));
+  onCreated<Frame>('Frame', (frame) => watch(Object.getPrototypeOf(frame) as Record<string, unknown>));
 }
 
 /** First link first. Empty for a selector that came through no locator of the project's making. */

@@ -1,5 +1,5 @@
 // The line from Playwright's client to its browsers. Every use of a locator passes here, whichever API it came through.
-import type { BrowserContext, Frame, Locator } from '@playwright/test';
+import type { Frame, Locator } from '@playwright/test';
 import type { Place } from '../messages';
 import { playwrightCore } from './modules';
 
@@ -21,6 +21,7 @@ interface Remote {
 interface Connection {
   sendMessageToServer(object: Remote, method: string, params: Params | undefined, options: Options): Promise<Params>;
   _createRemoteObject(...args: unknown[]): Remote;
+  rawBuffers(): boolean;
 }
 
 export interface Message {
@@ -49,7 +50,8 @@ let unheard: Connection['sendMessageToServer'] | undefined;
 export function intercept(handle: (message: Message) => Promise<Params>): boolean {
   const connection = prototype();
   if (!connection?.sendMessageToServer) return false;
-  const sendUnheard = (unheard = connection.sendMessageToServer);
+  const sendUnheard = connection.sendMessageToServer;
+  unheard ??= sendUnheard;
   connection.sendMessageToServer = function (this: Connection, object, method, params, options) {
     const timeoutIn = (holder: { timeout?: unknown }, timeout?: number): object =>
       timeout === undefined || holder.timeout === undefined ? {} : { timeout };
@@ -77,7 +79,7 @@ export function intercept(handle: (message: Message) => Promise<Params>): boolea
 }
 
 /** A call of our own. It makes no step, and is in no trace. */
-export function sendOwn(target: Frame | BrowserContext, method: string, params: Params, timeout = 0): Promise<Params> {
+export function sendOwn(target: object, method: string, params: Params, timeout = 0): Promise<Params> {
   const object = target as unknown as Remote;
   const send = unheard ?? object._connection.sendMessageToServer;
   return send.call(object._connection, object, method, { ...params, timeout }, { internal: true, timeout });
@@ -104,16 +106,23 @@ export async function evaluate<T>(
   }
 }
 
-export function onFrameCreated(listener: (frame: Frame) => void): void {
+/** `type` is the protocol's name, such as `Frame`. */
+export function onCreated<T>(type: string, listener: (object: T) => void): void {
   const connection = prototype();
   const create = connection?._createRemoteObject;
   if (!create) return;
   connection._createRemoteObject = function (...args) {
     const object = create.apply(this, args);
-    if (object._type === 'Frame') listener(object as unknown as Frame);
+    if (object._type === type) listener(object as T);
     return object;
   };
 }
+
+/** Bytes travel as they are inside one process, and as Base64 to a remote browser. */
+export const asBytes = (sent: unknown): Buffer => (Buffer.isBuffer(sent) ? sent : Buffer.from(String(sent), 'base64'));
+
+export const forSending = (target: object, bytes: Buffer): unknown =>
+  (target as Remote)._connection.rawBuffers() ? bytes : bytes.toString('base64');
 
 export const selectorOf = (locator: Locator): string => (locator as unknown as { _selector: string })._selector;
 

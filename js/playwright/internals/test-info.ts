@@ -11,7 +11,7 @@ export function currentTestInfo(): TestInfo | undefined {
 
 export interface TestInfoListener {
   /** After Playwright has added these to `errors`. */
-  raised(errors: TestInfo['errors']): void;
+  raised(errors: TestInfo['errors'], thrown: unknown): void;
   modified(kind: string, at: Place, args: unknown[]): void;
   comparing(snapshotFile: string): void;
 }
@@ -27,10 +27,10 @@ export function listenTo(info: TestInfo, listener: TestInfoListener): string[] {
     const value: Method = (...args) => around(() => original.apply(info, args), args);
     Object.defineProperty(info, name, { value, configurable: true, writable: true });
   };
-  wrap('errors', '_failWithError', (call) => {
+  wrap('errors', '_failWithError', (call, [thrown]) => {
     const known = info.errors.length;
     call();
-    listener.raised(info.errors.slice(known));
+    listener.raised(info.errors.slice(known), thrown);
   });
   wrap('skips', '_modifier', (call, [kind, at, args]) => {
     listener.modified(kind as string, at as Place, args as unknown[]);
@@ -42,6 +42,13 @@ export function listenTo(info: TestInfo, listener: TestInfoListener): string[] {
     return paths;
   });
   return missing;
+}
+
+/** Playwright ends a worker after a failure. With this it does so only where `mustEnd` says so. */
+export function outliveFailure(info: TestInfo, mustEnd: () => boolean): void {
+  const methods = info as { _isFailure?(): boolean };
+  const isFailure = methods._isFailure?.bind(info);
+  if (isFailure) methods._isFailure = () => isFailure() && mustEnd();
 }
 
 export function ignoresSnapshots(info: TestInfo): boolean {

@@ -51,8 +51,12 @@ export function tellTests(link: Link, type: 'tests' | 'unsplit', config: FullCon
   }
 }
 
+/** The names of those that set up or clean up for others. */
+export const supportProjects = (config: FullConfig): Set<string | undefined> =>
+  new Set(config.projects.flatMap(({ dependencies, teardown }) => [...dependencies, teardown]));
+
 function describeTests(config: FullConfig, root: Suite): PlannedTest[] {
-  const support = new Set(config.projects.flatMap(({ dependencies, teardown }) => [...dependencies, teardown]));
+  const support = supportProjects(config);
   const describe = (test: TestCase, project: string, file: Suite): PlannedTest => ({
     key: test.id,
     project,

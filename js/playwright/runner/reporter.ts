@@ -12,6 +12,7 @@ import { describeConfig, portsOf, tellTests } from './plan';
 import { Printout } from './printed';
 import { Schedule } from './schedule';
 import { keepServers, reusableServers } from './servers';
+import { Trials } from './trials';
 import type { Workers } from './workers';
 
 const PORT_RETRY_MS = 100;
@@ -36,6 +37,7 @@ export function install(given: Runner): void {
 
 export default class Reporter {
   private config!: FullConfig;
+  private trials: Trials | undefined;
   private readonly declarations = new Declarations();
   private readonly outside = new Printout();
   private readonly printouts = new WeakMap<TestResult, Printout>();
@@ -69,6 +71,10 @@ export default class Reporter {
 
   onBegin(root: Suite): void {
     tellTests(runner.link, 'tests', this.config, root);
+    if (runner.link.settings.network === 'faults') {
+      runner.workers.keepJobs();
+      this.trials = new Trials(runner.link, runner.workers, this.config, root);
+    }
     const servers = webServersOf(
       this.config,
       root.suites.flatMap((suite) => suite.project() ?? []),
@@ -105,6 +111,7 @@ export default class Reporter {
   onTestEnd(test: TestCase, result: TestResult): void {
     const heard = runner.workers.take(test.id);
     runner.link.tell({
+      ...heard,
       type: 'ended',
       key: test.id,
       attempt: result.retry,
@@ -112,11 +119,11 @@ export default class Reporter {
       durationMs: Math.max(0, Math.round(result.duration)) || 0,
       reported: { status: result.status, expected: test.expectedStatus, errors: result.errors.map(thrown) },
       hearsWorkers: runner.workers.areHeard || result.workerIndex < 0,
-      ...heard,
       declared: heard.seen ? [] : declaredModifiers(test.annotations),
       output: this.printouts.get(result)?.finish() ?? { text: '', omitted: 0 },
     });
     this.printouts.delete(result);
+    this.trials?.ended(test, result.workerIndex);
   }
 
   onError(error: TestError): void {

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { packageFolder } from '../../addon';
 import { dispatchIn } from '../internals/ipc';
 import { playwrightFolder } from '../internals/modules';
+import { type Job, overhearJobs } from '../internals/worker-process';
 import type { Seen, Word } from '../messages';
 import { thrown } from '../thrown';
 import type { Fork, SpareWorkers } from './spare-workers';
@@ -25,13 +26,17 @@ interface Heard {
   sent: Word | null;
   seen: Seen | null;
   typed: string[];
+  durationMs: number;
 }
 
-const nothing = (): Heard => ({ sent: null, seen: null, typed: [] });
+const nothing = (): Heard => ({ sent: null, seen: null, typed: [], durationMs: 0 });
 
 export class Workers {
   /** Whether a worker has been started in a way that we could join. */
   areHeard = false;
+  /** The job that each test was part of, by its key. Kept only after `keepJobs`. */
+  readonly jobs = new Map<string, { job: Job; child: ChildProcess }>();
+  private exits: Map<ChildProcess, Promise<unknown>> | undefined;
   private readonly heard = new Map<string, Heard>();
 
   constructor(
@@ -45,8 +50,31 @@ export class Workers {
       if (!String(entry).startsWith(playwrightFolder()) || Array.isArray(options)) return fork(entry, ...(rest as []));
       const child = this.spares?.take(entry, options) ?? forkWorker(entry, options, this.variables());
       this.listen(child);
+      if (this.exits) this.overhear(child, entry, options);
       return child;
     }) as typeof fork;
+  }
+
+  keepJobs(): void {
+    this.exits = new Map();
+  }
+
+  exitOfAllBut(child: ChildProcess): Promise<unknown> {
+    return Promise.all([...(this.exits ?? [])].flatMap(([other, exit]) => (other === child ? [] : [exit])));
+  }
+
+  /** A failure there is expected, so Playwright need not describe the page. */
+  forkLike({ entry, options }: Job): ChildProcess {
+    const child = forkWorker(entry, options, { ...this.variables(), PLAYWRIGHT_NO_COPY_PROMPT: '1' });
+    this.listen(child);
+    return child;
+  }
+
+  private overhear(child: ChildProcess, entry: string, options: ForkOptions): void {
+    this.exits!.set(child, new Promise((resolve) => child.once('exit', resolve)));
+    overhearJobs(child, entry, options, (job) =>
+      job.entries.forEach(({ testId }) => this.jobs.set(testId, { job, child })),
+    );
   }
 
   /** What was heard of a test's latest attempt. */
@@ -66,9 +94,10 @@ export class Workers {
       } else if (dispatch?.method === 'truegreenTyped') {
         current.typed.push(dispatch.params.value);
       } else if (dispatch?.method === 'testEnd') {
-        const { status, expectedStatus, errors, truegreen } = dispatch.params;
+        const { status, expectedStatus, errors, duration, truegreen } = dispatch.params;
         current.sent = { status, expected: expectedStatus, errors: errors.map(thrown) };
         current.seen = truegreen ?? null;
+        current.durationMs = Math.max(0, Math.round(duration)) || 0;
       }
     });
   }

@@ -9,7 +9,7 @@ import { thrown } from '../thrown';
 import { Checks } from './checks';
 
 const WAITS_ON_A_CONDITION = /\.waitFor(?!Timeout|LoadState)/;
-const ACTS =
+export const ACTS =
   /^(goto|reload|goBack|goForward|click|dblclick|tap|fill|type|press|check|uncheck|selectOption|setInputFiles|dragAndDrop|keyboard|mouse|fetch)/;
 
 // Taken before a test can replace it.
@@ -37,8 +37,12 @@ export class Attempt {
   constructor(readonly info: TestInfo) {
     this.modifiers = declaredModifiers(info.annotations);
     this.notObserved = listenTo(info, {
-      raised: (errors) =>
-        this.raised.push(...errors.map((error) => ({ ...thrown(error), phase: this.phase, order: this.tick() }))),
+      raised: (errors, cause) => {
+        const check = this.checks.behind(cause, this.raised.length === 0 && info.status === 'timedOut');
+        this.raised.push(
+          ...errors.map((error) => ({ ...thrown(error), phase: this.phase, order: this.tick(), check })),
+        );
+      },
       modified: (kind, at, args) => {
         const [condition, text] = args;
         if (!isModifier(kind) || (args.length > 0 && !condition)) return;
@@ -74,7 +78,7 @@ export class Attempt {
     this.snapshots.set(this.info.file, 'rewritten');
   }
 
-  finish(worker: Pick<Seen, 'browserEnded' | 'notObserved'>): Seen {
+  finish(worker: Pick<Seen, 'browserEnded' | 'notObserved' | 'origins'>): Seen {
     const waits = [...this.waits.values()];
     return {
       raised: this.raised,
@@ -88,6 +92,7 @@ export class Attempt {
       snapshots: [...this.snapshots].map(([file, before]) => ({ file, written: stamp(file) !== before })),
       ignoresSnapshots: ignoresSnapshots(this.info),
       notObserved: [...worker.notObserved, ...this.notObserved],
+      origins: worker.origins,
     };
   }
 }

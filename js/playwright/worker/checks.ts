@@ -1,10 +1,10 @@
 // The assertions of one attempt. Those that went the same way at one place are merged, so a loop costs no memory.
 import { AsyncLocalStorage } from 'node:async_hooks';
-import type { Check, Phase, Place } from '../messages';
+import type { Check, Phase, Place, Raised } from '../messages';
 
 interface Timeline {
   readonly phase: Phase;
-  readonly raised: { stack: string }[];
+  readonly raised: Raised[];
   tick(): number;
 }
 
@@ -28,6 +28,11 @@ function describe(subject: unknown): Pick<Check, 'subject' | 'subjectKind'> {
   }
 }
 
+const named = ({ at, matcher, negated }: Check): Raised['check'] => ({
+  at,
+  matcher: `${negated ? 'not.' : ''}${matcher}`,
+});
+
 /** A promise that notes when something waits for it. `await` calls `then` only on promises of another class. */
 function noticing(promise: Promise<unknown>, onWait: () => void): Promise<unknown> {
   const then: typeof promise.then = (fulfilled, rejected) => {
@@ -44,6 +49,8 @@ export class Checks {
   /** When `every` last had an empty list at each place, and when each assertion last ended. */
   private readonly emptyAt = new Map<Place, number>();
   private readonly endedAt = new Map<Place, number>();
+
+  private readonly failures = new WeakMap<object, Check>();
 
   constructor(private readonly timeline: Timeline) {}
 
@@ -84,9 +91,11 @@ export class Checks {
     // A soft assertion fails without throwing.
     const passed = (): void => {
       const soft = this.timeline.raised.slice(raisedBefore).find(({ stack }) => stack.includes(`${check.at.file}:`));
+      if (soft) soft.check = named(check);
       this.settle(check, soft);
     };
     const failed = (error: unknown): never => {
+      if (error instanceof Object) this.failures.set(error, check);
       this.settle(check, { stack: String((error as Error | undefined)?.stack ?? '') });
       throw error;
     };
@@ -107,6 +116,15 @@ export class Checks {
       check.floating = false;
       if (check.state !== 'pending') this.close(check);
     });
+  }
+
+  /** The assertion that threw this or its cause, or else that was waiting when the test's time ran out. */
+  behind(thrown: unknown, isTimeout: boolean): Raised['check'] {
+    const isWaiting = ({ state, matcher, nested, floating }: Check): boolean =>
+      state === 'pending' && matcher !== null && !nested && !floating;
+    const errors = [thrown, (thrown as Error | undefined)?.cause] as object[];
+    const check = isTimeout ? [...this.open].find(isWaiting) : errors.map((it) => this.failures.get(it)).find(Boolean);
+    return check ? named(check) : null;
   }
 
   bodyEnded(): void {

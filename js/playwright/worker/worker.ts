@@ -4,13 +4,15 @@ import { type Host, hostGoalsWith } from '../goal/host';
 import { type Watch, watchGroups } from '../groups';
 import { type ApiCall, listenToApiCalls, type OnEnd } from '../internals/api-calls';
 import { now } from '../internals/clock';
-import { isOurs } from '../internals/frames';
+import { asPartOfPlaywright, isOurs } from '../internals/frames';
 import { asMessage, type Dispatch, dispatchIn } from '../internals/ipc';
 import { loadedFiles } from '../internals/modules';
 import { currentTestInfo } from '../internals/test-info';
 import type { Link } from '../link';
 import { Locators } from '../locators/locators';
 import type { Place, Seen } from '../messages';
+import type { Network } from '../network/network';
+import type { Origins } from '../network/origins';
 import { watchAssert } from './assert';
 import { Attempt } from './attempt';
 import { watchEvery } from './every';
@@ -27,6 +29,8 @@ export function watchWorker(link: Link): Watch {
 class Worker {
   private attempt: Attempt | undefined;
   private locators: Locators | undefined;
+  private network: Network | undefined;
+  private origins: Origins | undefined;
   private beforeHooks: string | undefined;
   private hearsCalls: boolean | undefined;
   private seesExpect = false;
@@ -43,7 +47,15 @@ class Worker {
     this.seesExpect = watchExpect(() => this.attempt?.checks);
     watchAssert(() => this.attempt?.checks);
     this.link.whenConnected(() => {
-      if (this.link.settings.locators) this.locators = new Locators(this.link);
+      const { locators, network } = this.link.settings;
+      if (locators) this.locators = new Locators(this.link);
+      // An ordinary run does not pay for loading these.
+      asPartOfPlaywright(() => {
+        if (network === 'faults')
+          this.network = new (require('../network/network') as typeof import('../network/network')).Network(this.link);
+        if (network === 'origins')
+          this.origins = new (require('../network/origins') as typeof import('../network/origins')).Origins();
+      });
     });
     watchEvery(() => this.attempt?.checks);
     recordStepsWith((name) => this.beginStep(name));
@@ -63,18 +75,24 @@ class Worker {
       const info = currentTestInfo();
       this.attempt = info && new Attempt(info);
       this.locators?.begin(this.attempt);
+      this.network?.begin(this.attempt);
       this.isClosing = false;
     } else if (method === 'stepBegin' && params.category === 'hook' && params.parentStepId === undefined) {
       if (params.title === 'Before Hooks') this.beforeHooks = params.stepId;
       if (params.title === 'After Hooks') this.attempt?.enter('after');
       if (params.title === 'Worker Cleanup') this.isClosing = true;
+    } else if (method === 'stepBegin' && params.category === 'expect') {
+      this.network?.waiting(params.stepId);
     } else if (method === 'stepEnd') {
+      this.network?.waited(params.stepId);
       if (params.stepId === this.beforeHooks) this.attempt?.enter('body');
       if (params.suggestedRebaseline) this.attempt?.rewroteInlineSnapshot();
     } else if (method === 'testEnd') {
       this.locators?.end(params.status === 'passed');
       const notObserved = [...(this.seesExpect ? [] : ['assertions']), ...(this.hearsCalls ? [] : ['calls'])];
-      params.truegreen = this.attempt?.finish({ browserEnded: this.browserEnded, notObserved });
+      this.network?.end();
+      const origins = this.origins?.take();
+      params.truegreen = this.attempt?.finish({ browserEnded: this.browserEnded, notObserved, origins });
       this.attempt = undefined;
       this.browserEnded = null;
     }
@@ -84,7 +102,8 @@ class Worker {
     if (call.method === 'close' && call.type !== 'Page' && call.type !== 'BrowserContext') this.isClosing = true;
     const value = TYPES.test(call.method) ? (call.params?.value ?? call.params?.text) : undefined;
     if (typeof value === 'string') this.hide(value);
-    return this.attempt?.called(call);
+    const [onEnd, alsoOnEnd] = [this.attempt?.called(call), this.network?.called(call)];
+    return alsoOnEnd ? (failed) => (onEnd?.(failed), alsoOnEnd(failed)) : onEnd;
   }
 
   private hide(value: string): void {
@@ -122,7 +141,7 @@ class Worker {
     const { attempt } = this;
     const started = now();
     return (passed) => {
-      if (!attempt) return;
+      if (!attempt || this.network?.isTrial) return;
       const { testId: key, retry } = attempt.info;
       const durationMs = Math.round(now() - started);
       this.link.tell({

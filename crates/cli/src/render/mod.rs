@@ -2,10 +2,12 @@
 
 mod agent;
 mod assess;
+mod confirm;
 pub mod findings;
 mod goals;
 mod heal;
 pub mod history;
+mod prove;
 mod records;
 mod run;
 mod setup;
@@ -62,6 +64,8 @@ impl Page {
         self.if_it_is(document, Self::verified);
         self.if_it_is(document, Self::assessed);
         self.if_it_is(document, Self::accepted);
+        self.if_it_is(document, Self::proved);
+        self.if_it_is(document, Self::confirmed);
         self.if_it_is(document, Self::heal);
         self.if_it_is(document, Self::doctor);
         self.if_it_is(document, Self::initialised);

@@ -162,6 +162,9 @@ impl Page {
         let elapsed = seconds(progress.elapsed.as_millis() as u64);
         self.line("");
         match progress.counts {
+            _ if let Some((tried, all)) = progress.faults => {
+                self.note(&format!("{tried} of {} tried, after {elapsed}.", count(all, "fault")))
+            }
             Some(Counts { passed, failed, flaky, skipped, unfinished, .. }) => {
                 let done = passed + failed + flaky + skipped;
                 self.note(&format!(

@@ -42,6 +42,7 @@ impl Page {
         match &scene.document {
             Shown::Run(run) => self.run(run, false),
             Shown::Verify(verified) => self.verified(verified),
+            Shown::Prove(proved) => self.proved(proved),
         }
         self
     }

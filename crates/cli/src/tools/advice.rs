@@ -58,6 +58,16 @@ pub fn next(tool: &str, input: &Value, document: &Value) -> Option<String> {
         ("verify", "valid") if input["fresh"] != true => {
             format!("That says only that the record is whole. {FRESH} says whether this code passed.")
         }
+        ("prove", "passed") => "Each test can fail. Add an assertion for any survivor that matters.".to_owned(),
+        ("prove", "failed") => "Add the assertions that the survivors call for, then `prove` again.".to_owned(),
+        ("prove" | "confirm", "unproven" | "inconclusive") => {
+            "This is no answer. Mend what is listed, then call again.".to_owned()
+        }
+        ("confirm", "confirmed") => "Call `run`, since this is no receipt for the suite.".to_owned(),
+        ("confirm", "not-reproduced") => {
+            "The test passes without the fix. Make it assert on the bug, or name an earlier `before`.".to_owned()
+        }
+        ("confirm", _) => "Mend the app, and leave the test as it is.".to_owned(),
         ("assess", "failed") => "Mend what blocks. Only a person can accept a finding.".to_owned(),
         _ => return None,
     })
@@ -73,6 +83,9 @@ pub fn again(tool: &str, document: &Value) -> Option<String> {
 }
 
 pub fn elsewhere(document: &Value) -> Option<String> {
+    if let Some(report) = document["report"].as_str() {
+        return Some(format!("The file {report} has everything."));
+    }
     let id = document["runId"].as_str().filter(|_| document["receipt"].is_string())?;
     let of_a_test = if document["outcome"] == "passed" { "" } else { "`result` with `test` shows one test in full. " };
     Some(format!("{of_a_test}Resources: truegreen://runs/{id}/logs and truegreen://runs/{id}/receipt"))

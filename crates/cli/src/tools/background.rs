@@ -55,11 +55,11 @@ pub fn run(input: Value, context: Context, tell: Tell, is_detached: bool) {
 }
 
 /// The first call starts the work, and the same call again waits for it.
-pub fn heal(input: Value, offset: usize, context: Context, tell: Tell, is_detached: bool) {
+pub fn job(tool: &str, input: Value, offset: usize, context: Context, tell: Tell, is_detached: bool) {
     let waiting = || reply::of_words("waiting", "RUNNING", "Repeat the same call until it has ended.");
     let mut sorted = input.clone();
     sorted.sort_all_objects();
-    let (key, own) = (format!("{sorted} {offset}"), Job::default());
+    let (key, own) = (format!("{tool} {sorted} {offset}"), Job::default());
     let job = {
         let mut jobs = jobs();
         jobs.retain(|_, job| job.get().is_none_or(|(_, ended)| ended.elapsed() < KEPT_FOR));
@@ -70,7 +70,7 @@ pub fn heal(input: Value, offset: usize, context: Context, tell: Tell, is_detach
         if is_detached {
             reply_once(&waiting);
         }
-        let (reply, _) = own.get_or_init(|| (answer("heal", input, offset, &context), Instant::now()));
+        let (reply, _) = own.get_or_init(|| (answer(tool, input, offset, &context), Instant::now()));
         let forget = || jobs().remove(&key);
         // Once its client has gone, the next one should start afresh.
         context.stop.requested().inspect(|_| _ = forget());
@@ -82,7 +82,7 @@ pub fn heal(input: Value, offset: usize, context: Context, tell: Tell, is_detach
     }
     let until = Instant::now() + AGENTS_PATIENCE;
     while job.get().is_none() && Instant::now() < until && context.stop.requested().is_none() {
-        if let Some(question) = open_question(&context) {
+        if let Some(question) = open_question(&context).filter(|_| tool == "heal") {
             return tell(Event::Reply(reply::of_question(&question)));
         }
         std::thread::sleep(Duration::from_millis(50));

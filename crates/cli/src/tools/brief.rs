@@ -14,7 +14,7 @@ use crate::render::findings::grouped;
 use crate::terminal::Stream;
 
 /// The lists whose items have a kind and a place.
-pub const FINDINGS: [&str; 4] = ["failures", "refusals", "reasons", "findings"];
+pub const FINDINGS: [&str; 5] = ["failures", "refusals", "reasons", "findings", "survivors"];
 
 pub struct Brief {
     pub verdict: String,
@@ -36,6 +36,12 @@ impl Brief {
         let verdict = page.document(document as &dyn Any, false).verdict().map(|line| line.replacen("  ", ": ", 1));
         let mut fields: Map<String, Value> = serde_json::from_str(&document.to_json()).unwrap_or_default();
         let in_full = input["test"].is_string();
+
+        match tool {
+            "prove" => keep_survivors(&mut fields),
+            "confirm" => join_sides(&mut fields),
+            _ => {}
+        }
 
         let tests = if in_full { fields.get("tests").cloned() } else { fields.shift_remove("tests") };
         let titles: HashMap<&Value, &Value> =
@@ -70,6 +76,28 @@ impl Brief {
     }
 }
 
+/// What was caught needs no action. The weakest tests' survivors come first, one for each request and mend.
+fn keep_survivors(fields: &mut Map<String, Value>) {
+    let list = |value: Option<&Value>| value.and_then(Value::as_array).cloned().unwrap_or_default();
+    let (faults, tests) = (list(fields.shift_remove("faults").as_ref()), list(fields.get("tests")));
+    let ranks: HashMap<&Value, usize> = tests.iter().enumerate().map(|(rank, test)| (&test["id"], rank)).collect();
+    let mut survivors: Vec<Value> = faults.into_iter().filter(|fault| fault["result"] == "survived").collect();
+    survivors.sort_by_key(|fault| ranks.get(&fault["test"]).copied());
+    let brief = |it: Value| json!({ "code": it["kind"], "test": it["test"], "request": it["request"], "location": it["location"], "message": it["message"], "help": it["help"] });
+    let idle = tests.iter().filter(|test| test["caughtNothing"] == true).map(|test| test["title"].clone());
+    fields.insert("caughtNothing".to_owned(), idle.collect());
+    fields.insert("survivors".to_owned(), survivors.into_iter().map(brief).collect());
+    fields.shift_remove("endpoints");
+}
+
+/// The failures that an agent can act on: those after the fix, or else those that kept it from being tried.
+fn join_sides(fields: &mut Map<String, Value>) {
+    let [before, after] = ["before", "after"].map(|side| fields.get_mut(side).map(|side| side["failures"].take()));
+    let before = before.filter(|_| fields["outcome"] == "inconclusive");
+    fields
+        .insert("failures".to_owned(), after.filter(|failures| *failures != json!([])).or(before).unwrap_or_default());
+}
+
 pub fn kind_of(finding: &Value) -> &str {
     finding["class"].as_str().or(finding["code"].as_str()).unwrap_or_default()
 }
@@ -81,7 +109,11 @@ fn causes(mut findings: Vec<Value>, titles: &HashMap<&Value, &Value>) -> Vec<Val
         // A failure of the surroundings is one failure, wherever each test ran into it.
         let has_a_place = !finding["location"].is_null() && !matches!(kind_of(finding), "environment" | "crash");
         let first_line = || json!(finding["message"].as_str().and_then(|message| message.lines().next()));
-        (kind_of(finding).to_owned(), if has_a_place { finding["location"].clone() } else { first_line() })
+        let place = if has_a_place { finding["location"].clone() } else { first_line() };
+        match finding.get("request") {
+            Some(request) => (finding["help"].to_string(), json!([finding["test"], request])),
+            None => (kind_of(finding).to_owned(), place),
+        }
     };
     let summed_up = |mut group: Vec<Value>| {
         let (count, mut first) = (group.len(), group.swap_remove(0));

@@ -42,7 +42,9 @@ pub fn call(tool: &str, mut input: Value, host: Host, stop: Stop, tell: Tell) {
     match (offset, take(tool, &mut input, "detach", Value::as_bool)) {
         (Err(problem), _) | (_, Err(problem)) => tell(Event::Reply(reply::of_problem(&problem))),
         (_, Ok(is_detached)) if tool == "run" => background::run(input, context, tell, is_detached),
-        (Ok(offset), Ok(is_detached)) if tool == "heal" => background::heal(input, offset, context, tell, is_detached),
+        (Ok(offset), Ok(is_detached)) if list::is_a_job(tool) => {
+            background::job(tool, input, offset, context, tell, is_detached);
+        }
         (Ok(offset), Ok(_)) => tell(Event::Reply(answer(tool, input, offset, &context))),
     }
 }
@@ -74,6 +76,7 @@ fn progress(notice: &Notice) -> Option<String> {
     match notice {
         Notice::Note(note) => Some(note.clone()),
         Notice::Progress(progress) => Some(match progress.counts {
+            _ if let Some((tried, all)) = progress.faults => format!("{tried} of {} tried.", count(all, "fault")),
             Some(Counts { passed, failed, flaky, skipped, unfinished, .. }) => {
                 let done = passed + failed + flaky + skipped;
                 format!("{done} of {} done, {failed} failed.", count(done + unfinished, "test"))

@@ -175,7 +175,8 @@ fn write_list(text: &mut String, name: &str, items: &[Value]) {
                 let help = item["help"].as_str().map(|help| format!(" → {help}")).unwrap_or_default();
                 writeln!(text, "{}", safe(&format!("{}{help}", words(item, "message"))))
             }
-            "tests" | "running" | "suites" | "flaky" | "locators" | "goals" | "decisions" | "possibleBugs" => {
+            "tests" | "caughtNothing" | "leftOut" | "running" | "suites" | "flaky" | "locators" | "goals"
+            | "decisions" | "possibleBugs" => {
                 writeln!(text, "{}", untrusted(&item.to_string()))
             }
             _ => writeln!(text, "{}", safe(&item.to_string())),

@@ -9,7 +9,7 @@ mod verification;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use truegreen_evidence::{PlannedTest, Problem, Result, RunId, TestStatus};
+use truegreen_evidence::{PlannedTest, Problem, RecordKind, Result, RunId, TestStatus};
 use truegreen_heal::RefusalCode;
 use truegreen_runner::playwright::Args;
 use truegreen_source::{Overlay, Workspace};
@@ -126,7 +126,8 @@ impl Operation for Heal {
 /// An inner run stands for the heal that it belongs to.
 fn earlier(store: &Store, name: &str, wants_a_heal: bool) -> Result<Earlier> {
     let inner = store.inner_history()?;
-    let mut heals = inner.iter().filter_map(|summary| store.record(&summary.run_id));
+    let heal_of = |id: &RunId| store.record(id).filter(|it| it.record.kind == RecordKind::Heal);
+    let mut heals = inner.iter().filter_map(|summary| heal_of(&summary.run_id));
     let id: RunId = match name {
         "last" => {
             let run = store.history()?.into_iter().next().filter(|_| !wants_a_heal);
@@ -149,7 +150,7 @@ fn earlier(store: &Store, name: &str, wants_a_heal: bool) -> Result<Earlier> {
     if !inner.iter().any(|summary| summary.run_id == id) {
         return store.examine(&id).map(|run| Earlier::Run(Box::new(run)));
     }
-    let heal = store.record(&id).or_else(|| heals.find(|heal| heal.record.runs.iter().any(|run| run.run_id == id)));
+    let heal = heal_of(&id).or_else(|| heals.find(|heal| heal.record.runs.iter().any(|run| run.run_id == id)));
     let unfinished =
         || Problem::new("unknown-run", format!("Run {id} belongs to no heal that came to its end."), "Heal again.");
     heal.map(|heal| Earlier::Heal(Box::new(heal))).ok_or_else(unfinished)
@@ -174,19 +175,7 @@ fn heal(
     only: Option<Vec<PlannedTest>>,
     input: &HealInput,
 ) -> Result<HealDocument> {
-    let args = suite.launch(context, project)?.args;
-    if args.hand_over() {
-        return wrong_call(
-            "--ui, --debug and --list hand over to Playwright, so nothing could be healed.",
-            "Leave them out.",
-        );
-    }
-    if args.has("--last-failed") {
-        return wrong_call(
-            "--last-failed reads a folder that a heal does not use.",
-            "Use `truegreen heal --from last`.",
-        );
-    }
+    suite.inner_launch(context, project, Heal::NAME)?;
     let browser_path = context.browser(input.browser_path.as_deref())?;
     let rejected = review::rejected_ids(&project.store)?;
     let source = project.source()?.digest();

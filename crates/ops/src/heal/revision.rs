@@ -1,33 +1,20 @@
 //! `heal --learn-from`: memory from a revision at which the tests still passed.
 
 use truegreen_evidence::text::count;
-use truegreen_evidence::{AppServer, Problem, Purpose, Result};
-use truegreen_source::{Checkout, Overlay, Workspace, git};
-use truegreen_store::Store;
+use truegreen_evidence::{AppServer, Purpose, Result};
+use truegreen_source::{Overlay, Workspace, git};
 
 use super::inner::Inner;
-use crate::config::Config;
 use crate::memory::Learning;
-use crate::project::Project;
+use crate::revision::Revision;
 use crate::run::Supervised;
 
 pub fn learn(inner: &mut Inner, reference: &str) -> Result<()> {
     let Inner { context, project, .. } = *inner;
     let commit = git::resolve(&project.root, reference, "--learn-from")?;
-    let checkout = Checkout::of(&project.root, &commit)?;
-    let then = Project {
-        root: checkout.root.clone(),
-        config: Config::load(&project.root)?,
-        store: Store::of_project(&checkout.root),
-    };
-    let suite = inner.suite.moved(&project.root, &then.root);
-    if !suite.folder.is_dir() {
-        return Err(Problem::new(
-            "unknown-revision",
-            format!("The tests' folder is not in {reference}."),
-            "Name a later revision.",
-        ));
-    }
+    let Revision { project: then, suite, checkout } =
+        Revision::check_out(project, inner.suite, reference, Some(&commit))?;
+    checkout.borrow_packages()?;
     inner.note(format!("Learning from {reference}, in a checkout of its own."));
     let workspace = Workspace::new(&then.root, Overlay::new());
     let mut learning = Learning::thorough(context, &project.store, &then.root, inner.suite);

@@ -7,7 +7,9 @@ use truegreen_assess::{ACCEPTED_FILE, Judge, Policy};
 use truegreen_evidence::{AttemptStatus, Digest, Fact, Interruption, PlannedTest, Reason, Result, TestId, Witness};
 use truegreen_runner::playwright::LocatorWork;
 use truegreen_runner::schedule::{Timings, Unit};
-use truegreen_runner::{Journal, Keeping, ObservedAttempt, ObservedPlan, Question, ServerFiles, WebServer, refuse};
+use truegreen_runner::{
+    Journal, Keeping, ObservedAttempt, ObservedPlan, Question, ServerFiles, Trials, WebServer, refuse,
+};
 use truegreen_standby::TestFiles;
 use truegreen_store::{NewRun, Store, TestOutput};
 
@@ -55,6 +57,8 @@ pub struct Session<'a> {
     pub context: &'a Context,
     pub store: &'a Store,
     pub locators: Option<&'a mut dyn Locators>,
+    pub trials: Option<&'a mut dyn Trials>,
+    pub attempts: Option<&'a mut Vec<ObservedAttempt>>,
     pub run: NewRun,
     pub deadline: Option<Instant>,
     pub ports: AppPorts,
@@ -84,6 +88,8 @@ impl<'a> Session<'a> {
             context,
             store,
             locators: None,
+            trials: None,
+            attempts: None,
             run,
             deadline: deadline.map(|deadline| started + deadline),
             judging,
@@ -166,6 +172,7 @@ impl Journal for Session<'_> {
             (self.context.notify)(Notice::Progress(Progress {
                 elapsed,
                 counts,
+                faults: self.trials.as_ref().map(|trials| trials.progress()).filter(|(_, all)| *all > 0),
                 is_shown_by_reporter: self.reporter_redraws,
             }));
         }
@@ -235,6 +242,10 @@ impl Journal for Session<'_> {
         self.record_decisions().map(|()| answer)
     }
 
+    fn trials(&mut self) -> Option<&mut dyn Trials> {
+        self.trials.as_deref_mut().map(|trials| trials as _)
+    }
+
     fn observed(&mut self, attempt: ObservedAttempt) -> Result<()> {
         self.judging.watch.compared(&attempt.snapshots);
         let reasons =
@@ -246,6 +257,9 @@ impl Journal for Session<'_> {
         self.record_decisions()?;
         if let Some((locators, test)) = self.locators.as_mut().zip(self.run.tally().planned(&attempt.test)) {
             locators.attempt_ended(test, is_green);
+        }
+        if let Some(attempts) = &mut self.attempts {
+            attempts.push(attempt);
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ use truegreen_evidence::{
     RunEnd, RunPolicy, RunStart, Witness,
 };
 use truegreen_runner::playwright::{Launch, Output, Playwright};
-use truegreen_runner::{AppUrl, Journal, Stage, Waited};
+use truegreen_runner::{AppUrl, Journal, ObservedAttempt, Stage, Trials, Waited};
 use truegreen_source::Workspace;
 use truegreen_store::{Claim, NewRun, Store, keys};
 
@@ -51,6 +51,9 @@ pub struct Supervised<'a> {
     pub deadline: Option<Duration>,
     pub app: Option<AppUrl>,
     pub locators: Option<&'a mut dyn Locators>,
+    pub trials: Option<&'a mut dyn Trials>,
+    /// Gets all that the workers saw.
+    pub attempts: Option<&'a mut Vec<ObservedAttempt>>,
 }
 
 impl<'a> Supervised<'a> {
@@ -84,6 +87,8 @@ impl<'a> Supervised<'a> {
             deadline: None,
             app: None,
             locators: None,
+            trials: None,
+            attempts: None,
         }
     }
 
@@ -123,6 +128,7 @@ impl<'a> Supervised<'a> {
         let models = Models::new(context, project, store, run.id().clone(), provider);
         let mut session = Session::new(context, store, run, judging, models, started, self.deadline);
         (session.locators, session.ordering, session.ports.standby) = (locators, self.ordering, standby);
+        (session.trials, session.attempts) = (self.trials, self.attempts);
         let mut ran = None;
         let finished = session.record(Witness::Supervisor, Fact::RunStarted(Box::new(start))).and_then(|()| {
             session.record(Witness::Supervisor, Fact::Policy(RunPolicy { files, ..stated }))?;

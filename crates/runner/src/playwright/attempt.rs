@@ -6,11 +6,14 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use truegreen_evidence::paths::relative;
-use truegreen_evidence::{AttemptStatus, CheckedPlace, TestId};
+use truegreen_evidence::text::shorten;
+use truegreen_evidence::{AttemptStatus, CheckedPlace, Failure, Location, Redactor, TestId};
 
 use super::classify;
 use super::messages::{Ended, Place, SeenCheck, SeenError, SeenGoal, SeenModifier, Status, Thrown, Word};
 use crate::{Check, CheckState, Modifier, ObservedAttempt, ObservedGoal, ObservedSnapshot, Raised};
+
+pub const LONGEST_MESSAGE: usize = 8_000;
 
 /// Who changed a result after the fact.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,6 +71,35 @@ pub fn settle(ended: &Ended) -> Settled {
     }
 }
 
+impl Settled {
+    /// `declared` stands in where no error names a line of the project's.
+    pub fn failure(
+        &self,
+        ended: &Ended,
+        (test, declared): (&TestId, &Location),
+        root: &Path,
+        redactor: &mut Redactor,
+    ) -> Option<Failure> {
+        (self.status == AttemptStatus::Failed).then(|| Failure {
+            test: Some(test.clone()),
+            class: classify::of_attempt(&self.errors, ended.seen.as_ref().and_then(|seen| seen.browser_ended)),
+            message: match describe(&self.errors, redactor) {
+                message if !message.is_empty() => message,
+                _ if ended.reported.status != ended.reported.expected && ended.reported.errors.is_empty() => {
+                    "The test did not end as it was declared to. One that is expected to fail must fail.".to_owned()
+                }
+                _ => "The test failed and left no error.".to_owned(),
+            },
+            location: Some(self.errors.iter().find_map(origin).map_or(declared.clone(), |place| place.within(root))),
+        })
+    }
+}
+
+pub fn describe(errors: &[Thrown], redactor: &mut Redactor) -> String {
+    let messages: Vec<String> = errors.iter().map(|error| redactor.redact(&error.message).trim().to_owned()).collect();
+    shorten(&messages.join("\n\n"), LONGEST_MESSAGE)
+}
+
 /// All that the worker saw, with paths from the project's root.
 pub fn observation(ended: Ended, test: TestId, status: AttemptStatus, root: &Path) -> ObservedAttempt {
     let checks_are_known = ended
@@ -81,7 +113,8 @@ pub fn observation(ended: Ended, test: TestId, status: AttemptStatus, root: &Pat
         empty_lists: check.empty_lists.iter().map(|place| place.within(root)).collect(),
         facts: check.facts,
     };
-    let raised = |SeenError { error, phase, order }: SeenError| Raised {
+    let raised = |SeenError { error, phase, order, check }: SeenError| Raised {
+        check: check.map(|check| (check.at.within(root), check.matcher)),
         phase,
         order,
         location: origin(&error).map(|place| place.within(root)),
@@ -112,6 +145,7 @@ pub fn observation(ended: Ended, test: TestId, status: AttemptStatus, root: &Pat
         actions: seen.actions,
         snapshots: seen.snapshots.into_iter().map(snapshot).collect(),
         ignores_snapshots: seen.ignores_snapshots,
+        origins: seen.origins,
     }
 }
 

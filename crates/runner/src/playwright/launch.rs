@@ -23,6 +23,15 @@ pub enum LocatorWork {
     Probe,
 }
 
+/// What the workers do about the network.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum NetworkWork {
+    Faults,
+    /// They only note which servers the tests visit.
+    Origins,
+}
+
 /// `replay` calls no model, `record` works every goal out afresh, and `auto` those that have no recording.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -77,6 +86,7 @@ pub struct Launch {
     pub browser_path: Option<PathBuf>,
     pub output: Output,
     pub locators: Option<LocatorWork>,
+    pub network: Option<NetworkWork>,
     pub goals: GoalMode,
     /// The user has chosen a provider.
     pub has_model: bool,
@@ -132,6 +142,7 @@ impl Launch {
             "browserPath": self.browser_path,
             "borrowedFrom": self.install.is_borrowed.then_some(&self.install.folder),
             "locators": self.locators,
+            "network": self.network,
             "goals": self.goals,
             "hasModel": self.has_model,
             "overlay": self.overlay,

@@ -65,6 +65,26 @@ pub enum Message {
         typed: Vec<String>,
         question: serde_json::Value,
     },
+    Network {
+        key: String,
+        typed: Vec<String>,
+        question: serde_json::Value,
+    },
+    /// Answer: the number of lanes.
+    BeginTrials {
+        tests: Vec<GroupedTest>,
+        workers: usize,
+        app_urls: Vec<String>,
+    },
+    /// Answer: the tests to run, "wait" or "done".
+    NextTrial {
+        lane: usize,
+    },
+    TrialEnded {
+        lane: usize,
+        attempts: Vec<Ended>,
+        was_worker_new: bool,
+    },
     Loaded {
         files: Vec<PathBuf>,
     },
@@ -122,6 +142,15 @@ pub struct Test {
     pub repeat: u32,
     pub location: Place,
     pub support: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct GroupedTest {
+    pub key: String,
+    pub job: usize,
+    pub chain: Option<usize>,
+    pub is_rationed: bool,
 }
 
 #[derive(Debug, Deserialize)]
@@ -195,6 +224,8 @@ pub struct Seen {
     pub snapshots: Vec<ObservedSnapshot>,
     pub ignores_snapshots: bool,
     pub not_observed: Vec<String>,
+    #[serde(default)]
+    pub origins: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -212,6 +243,13 @@ pub struct SeenError {
     pub error: Thrown,
     pub phase: Phase,
     pub order: u64,
+    pub check: Option<FailedCheck>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct FailedCheck {
+    pub at: Place,
+    pub matcher: String,
 }
 
 #[derive(Debug, Deserialize)]

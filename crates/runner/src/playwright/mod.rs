@@ -13,5 +13,5 @@ mod sharding;
 pub use args::{Args, OwnFlag, split_args};
 pub use executor::Playwright;
 pub use install::{Install, config_in, is_config_name};
-pub use launch::{BrowserStart, GoalMode, Launch, LocatorWork, Output, Spares};
+pub use launch::{BrowserStart, GoalMode, Launch, LocatorWork, NetworkWork, Output, Spares};
 pub use sharding::Part;

@@ -1,5 +1,7 @@
 //! Starts one `playwright test` process and turns what it says into facts.
 
+mod trials;
+
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::process::{Command, ExitStatus};
@@ -14,7 +16,7 @@ use truegreen_evidence::{
     Redactor, Result, Selection, Shard, TestId, Witness,
 };
 
-use super::attempt::{Relabeller, checked_places, observation, origin, settle};
+use super::attempt::{LONGEST_MESSAGE, Relabeller, checked_places, describe, observation, origin, settle};
 use super::messages::{Configured, Ended, Message, Planned, Printed, Test, Thrown};
 use super::sharding::Whole;
 use super::{Launch, Spares, classify};
@@ -22,7 +24,6 @@ use crate::schedule::Unit;
 use crate::{CheckState, Executor, Journal, ObservedPlan, Question, refuse};
 
 const MOST_TESTS: usize = 1_000_000;
-const LONGEST_MESSAGE: usize = 8_000;
 
 pub struct Playwright {
     launch: Launch,
@@ -33,6 +34,8 @@ pub struct Playwright {
     ids: HashSet<TestId>,
     /// The ids of the tests of all shards, by Playwright's id.
     unsplit_ids: HashMap<String, TestId>,
+    /// Playwright's ids of the tests that may be tried.
+    trial_keys: HashMap<TestId, String>,
     whole: Option<Whole>,
     /// The ports of the servers that an earlier run left for this one.
     kept_ports: Vec<u16>,
@@ -63,6 +66,7 @@ impl Playwright {
             tests: HashMap::new(),
             ids: HashSet::new(),
             unsplit_ids: HashMap::new(),
+            trial_keys: HashMap::new(),
             whole: None,
             kept_ports: Vec::new(),
             used: Spares::default(),
@@ -190,18 +194,7 @@ impl Playwright {
         let root = &self.launch.root;
         let mut spare = None;
         let redactor = self.redactor.with_typed(&ended.typed, &mut spare);
-        let failure = (settled.status == AttemptStatus::Failed).then(|| Failure {
-            test: Some(test.clone()),
-            class: classify::of_attempt(&settled.errors, seen.and_then(|seen| seen.browser_ended)),
-            message: match describe(&settled.errors, redactor) {
-                message if !message.is_empty() => message,
-                _ if ended.reported.status != ended.reported.expected && ended.reported.errors.is_empty() => {
-                    "The test did not end as it was declared to. One that is expected to fail must fail.".to_owned()
-                }
-                _ => "The test failed and left no error.".to_owned(),
-            },
-            location: Some(settled.errors.iter().find_map(origin).map_or(declared.clone(), |place| place.within(root))),
-        });
+        let failure = settled.failure(&ended, (&test, &declared), root, redactor);
         keep_output(Some((&test, ended.attempt)), std::mem::take(&mut ended.output), redactor, journal)?;
         let attempt = Attempt {
             test: test.clone(),
@@ -217,7 +210,9 @@ impl Playwright {
         if let Some(relabeller) = settled.relabelled_by {
             journal.record(witness, Fact::Reason(relabelled(relabeller).at(declared, test.as_str()).of_test(&test)))?;
         }
-        journal.observed(observation(ended, test, settled.status, root))
+        let (duration_ms, observed) = (ended.duration_ms, observation(ended, test, settled.status, root));
+        journal.trials().into_iter().for_each(|trials| trials.observed(&observed, duration_ms));
+        journal.observed(observed)
     }
 
     fn fail_run(&mut self, error: Thrown, journal: &mut dyn Journal) -> Result<()> {
@@ -276,6 +271,7 @@ impl Executor for Playwright {
             Message::Began { key, .. }
             | Message::Step { key, .. }
             | Message::Locators { key, .. }
+            | Message::Network { key, .. }
             | Message::Models { key, .. } => Some(key),
             Message::Ended(ended) => Some(&ended.key),
             _ => None,
@@ -319,6 +315,13 @@ impl Executor for Playwright {
                     journal.record(Witness::Runner, Fact::ExecutorEnded)?;
                 }
             }
+            (_, Message::BeginTrials { tests, workers, app_urls }) => {
+                return Ok(self.begin_trials(tests, workers, app_urls, journal));
+            }
+            (_, Message::NextTrial { lane }) => return Ok(self.next_trial(lane, journal)),
+            (_, Message::TrialEnded { lane, attempts, was_worker_new }) => {
+                self.end_trial(lane, attempts, was_worker_new, journal)?;
+            }
             (None, _) => refuse(journal, "its test is not in the plan")?,
             (Some((test, _)), Message::Began { attempt, .. }) => {
                 journal.record(Witness::Runner, Fact::AttemptStarted { test, attempt })?;
@@ -332,6 +335,12 @@ impl Executor for Playwright {
                 let mut spare = None;
                 let redactor = self.redactor.with_typed(&typed, &mut spare);
                 return journal.consult(Question { test: &test, body: question, typed: &typed, redactor });
+            }
+            (Some((test, _)), Message::Network { typed, question, .. }) => {
+                let mut spare = None;
+                let redactor = self.redactor.with_typed(&typed, &mut spare);
+                let question = Question { test: &test, body: question, typed: &typed, redactor };
+                return journal.trials().map_or(Ok(Value::Null), |trials| trials.answer(question));
             }
             (Some((test, declared)), Message::Ended(ended)) => self.end_attempt(*ended, test, declared, journal)?,
             (Some((test, _)), Message::Step { attempt, name, passed, duration_ms, typed, .. }) => {
@@ -365,11 +374,6 @@ impl Executor for Playwright {
         };
         journal.record(Witness::Supervisor, fact)
     }
-}
-
-fn describe(errors: &[Thrown], redactor: &mut Redactor) -> String {
-    let messages: Vec<String> = errors.iter().map(|error| redactor.redact(&error.message).trim().to_owned()).collect();
-    shorten(&messages.join("\n\n"), LONGEST_MESSAGE)
 }
 
 fn keep_output(

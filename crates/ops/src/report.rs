@@ -1,0 +1,39 @@
+//! Signs a report, with the runs that it rests on.
+
+use serde::Serialize;
+use truegreen_evidence::paths::relative;
+use truegreen_evidence::{Digest, Problem, RECEIPT_FILE, RecordKind, Result, RunId};
+use truegreen_store::{NewRecord, Store, keys};
+
+use crate::Context;
+
+const REPORT_FILE: &str = "report.json";
+const REPORT_VERSION: u32 = 1;
+
+pub(crate) struct Signed {
+    pub id: RunId,
+    /// Both are paths from the current folder.
+    pub report: String,
+    pub receipt: String,
+}
+
+impl Signed {
+    /// `report` has an `outcome`.
+    pub fn keep(
+        context: &Context,
+        store: &Store,
+        kind: RecordKind,
+        source: Digest,
+        runs: &[RunId],
+        report: &impl Serialize,
+    ) -> Result<Self> {
+        let mut report = serde_json::to_value(report).map_err(Problem::internal)?;
+        report["version"] = REPORT_VERSION.into();
+        let outcome = report["outcome"].as_str().unwrap_or_default().to_owned();
+        let files = vec![(REPORT_FILE, format!("{report:#}\n").into_bytes())];
+        let key = keys::signing_key(context.key_from_environment())?;
+        let record = store.keep_record(NewRecord { kind, outcome, source, runs, files }, &key)?;
+        let (report, id) = (relative(&record.path(REPORT_FILE), &context.host.cwd), record.record.id);
+        Ok(Self { receipt: relative(&store.run_folder(&id).join(RECEIPT_FILE), &context.host.cwd), id, report })
+    }
+}
