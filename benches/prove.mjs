@@ -16,7 +16,9 @@ const SAMPLE = 4;
 function scorePairs({ tests, faults }) {
   const expected = Object.entries(JSON.parse(fs.readFileSync(path.join(CORPUS, 'survivors.json'), 'utf8')));
   const results = expected.map(([file, { kind, request }]) => {
-    const [weak, strong] = ['weak', 'strong'].map((title) => tests.find((it) => it.file === file && it.title === title));
+    const [weak, strong] = ['weak', 'strong'].map((title) =>
+      tests.find((it) => it.file === file && it.title === title),
+    );
     const isIt = (fault) => fault.test === weak.id && fault.kind === kind && fault.request === request;
     const survivor = faults.find((fault) => isIt(fault) && fault.result === 'survived');
     const scores = [weak, strong].map(({ score }) => score?.toFixed(2)).join(' against ');
@@ -34,7 +36,10 @@ function inOwnProcess(folder, { request, kind, variant, message }, { location })
   const FAULT = JSON.stringify({ request, kind, status: Number(variant), at, how: variant?.split(' ').pop() });
   const words = ['test', `${location.file}:${location.line}`, '--reporter=json'];
   const started = performance.now();
-  const { stdout } = spawnSync('node_modules/.bin/playwright', words, { cwd: folder, env: { ...environment(folder), FAULT } });
+  const { stdout } = spawnSync('node_modules/.bin/playwright', words, {
+    cwd: folder,
+    env: { ...environment(folder), FAULT },
+  });
   const seconds = (performance.now() - started) / 1000;
   const [{ status, errors }] = JSON.parse(stdout).suites[0].specs[0].tests[0].results;
   const isOfAssertion = /^Error: .{0,6}expect\(/.test(errors[0]?.message ?? '');
@@ -54,13 +59,16 @@ export default function prove(bench) {
   const started = performance.now();
   const proof = truegreen(folder, 'prove');
   const ours = (performance.now() - started) / 1000;
-  if (proof.outcome !== 'failed') throw new Error(`prove found no weak test: ${JSON.stringify(proof.reasons ?? proof)}`);
+  if (proof.outcome !== 'failed')
+    throw new Error(`prove found no weak test: ${JSON.stringify(proof.reasons ?? proof)}`);
   scorePairs(proof);
   console.log(`      ${JSON.stringify(proof.counts)} in ${ours.toFixed(0)} s; estimated ${proof.estimateMs / 1000} s`);
   if (bench.only === 'pairs') return;
 
   // Ids are digests, so their order is a fair draw.
-  const delivered = proof.faults.filter(({ result }) => result !== 'not-delivered').sort((a, b) => (a.id < b.id ? -1 : 1));
+  const delivered = proof.faults
+    .filter(({ result }) => result !== 'not-delivered')
+    .sort((a, b) => (a.id < b.id ? -1 : 1));
   const sample = delivered.slice(0, Math.ceil(delivered.length / (bench.only === 'all' ? 1 : SAMPLE)));
   let [seconds, same] = [0, 0];
   for (const fault of sample) {
@@ -68,9 +76,20 @@ export default function prove(bench) {
     const reference = inOwnProcess(folder, fault, test);
     seconds += reference.seconds;
     if (reference.result === fault.result) same++;
-    else console.log(`      ${test.file} ${test.title}: ${reference.result} in its own process, but it ${fault.message}`);
+    else
+      console.log(`      ${test.file} ${test.title}: ${reference.result} in its own process, but it ${fault.message}`);
   }
   const theirs = (seconds / sample.length) * delivered.length;
-  report('Faults with the same result', same, { atLeast: sample.length }, `${sample.length} of ${delivered.length} were run`);
-  report('prove ÷ a process for each fault', ours / theirs, { atMost: 0.35 }, `${ours.toFixed(0)} s against ${theirs.toFixed(0)} s`);
+  report(
+    'Faults with the same result',
+    same,
+    { atLeast: sample.length },
+    `${sample.length} of ${delivered.length} were run`,
+  );
+  report(
+    'prove ÷ a process for each fault',
+    ours / theirs,
+    { atMost: 0.35 },
+    `${ours.toFixed(0)} s against ${theirs.toFixed(0)} s`,
+  );
 }

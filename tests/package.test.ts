@@ -101,6 +101,7 @@ test('the demo plays through, and leaves nothing in the project', async () => {
   expect(demo.scenes.map(({ document }) => document.outcome)).toEqual([
     'passed',
     'valid',
+    'failed',
     'stale',
     'unproven',
     'invalid',
