@@ -137,14 +137,16 @@ impl Fault {
         }
     }
 
-    /// How a test comes to catch it.
-    pub fn mend(&self, is_of_a_page: bool) -> &'static str {
+    /// How a test comes to catch it. `others` are all the faults of its request.
+    pub fn mend(&self, is_of_a_page: bool, others: &[Self]) -> &'static str {
+        let fields = || others.iter().filter_map(|other| if let Self::Field(field) = other { Some(field) } else { None });
+        let is_unseen = is_of_a_page && fields().next().is_some() && !fields().any(|field| field.is_shown);
         match self {
             Self::LostWrite => "Reload, or ask the server, and assert that the change is still there.",
-            Self::Field(field) if field.edit == Edit::Shorten => "Assert on the whole list, or on its length.",
-            Self::Field(field) if is_of_a_page && !field.is_shown => {
-                "That value was not seen on the page. If it matters, assert on what it causes."
+            Self::Empty | Self::Malformed | Self::Field(_) if is_unseen => {
+                "No value of that answer was seen on the page. If one matters, assert on what it causes."
             }
+            Self::Field(field) if field.edit == Edit::Shorten => "Assert on the whole list, or on its length.",
             Self::Field(_) if is_of_a_page => "The page shows that value. Assert on it.",
             Self::Status(_) if !is_of_a_page => "Assert on the answer's status.",
             _ if is_of_a_page => "Assert on something that the page can show only once it has that answer.",

@@ -42,6 +42,12 @@ impl Page {
         let name = |request: &str, why: Option<String>| {
             why.map_or(request.to_owned(), |why| format!("{request} (body not mutated: {why})"))
         };
+        let named = |test: &TestScore| format!("{}  {}", self.place(&test.location), full_title(&test.project, &test.title));
+        self.scores("Tests", tried.iter().map(|test| (&test.counts, named(test))).collect());
+        let endpoints = proof.endpoints.iter().filter(|endpoint| endpoint.counts.delivered() > 0);
+        let name = |request: &str, why: Option<String>| {
+            why.map_or(request.to_owned(), |why| format!("{request} (body not mutated: {why})"))
+        };
         self.scores(
             "Requests",
             endpoints.map(|it| (&it.counts, name(&it.request, it.not_mutated.map(word)))).collect(),
@@ -110,7 +116,7 @@ impl Page {
                 BOLD
             };
             let share = self.paint(style, &format!("{:>5}", percent(score.unwrap_or_default())));
-            self.line(format!("  {share}  {caught:>6}  {broke:>5}  {survived:>8}  {}", safe(&shorten(name, 100))));
+            self.line(format!("  {share}  {caught:>6}  {broke:>5}  {survived:>8}  {}", safe(&shorten(name, 140))));
         }
         if rows.len() > MOST_ROWS {
             self.line(format!("  … and {} more", rows.len() - MOST_ROWS));
