@@ -6,7 +6,9 @@ export type Wanted =
   /** Of more controls than `most`, those are described that have the `words` in or around them, or are in view. */
   | { most: number; words: string[] }
   /** One element, with its ancestors. */
-  | { path: string };
+  | { path: string }
+  /** So many of the controls, each with its ancestors. */
+  | { closeups: number };
 
 export function controls(reader: Reader, request: string): object {
   const { all, messages, address, describe, isHidden, parentOf, pathOf, textIn } = reader;
@@ -81,12 +83,15 @@ export function controls(reader: Reader, request: string): object {
     };
   }
 
+  const closeupOf = (element: Element, order = 0): object => ({
+    control: inFull(element, order),
+    ancestors: ancestorsOf(element).slice(0, 12).map(describe),
+  });
+
   if ('path' in wanted) {
     const tag = /([^/]+)\[\d+\]$/.exec(wanted.path)?.[1];
     const element = all.find((it) => it.localName === tag && pathOf(it) === wanted.path);
-    return {
-      closeup: element && { control: inFull(element), ancestors: ancestorsOf(element).slice(0, 12).map(describe) },
-    };
+    return { closeup: element && closeupOf(element) };
   }
 
   const points = (element: Element | null): boolean =>
@@ -97,6 +102,8 @@ export function controls(reader: Reader, request: string): object {
     if (own) return isHidden(own) && /^(checkbox|radio)$/.test((own as HTMLInputElement).type);
     return all.length <= MOST_FOR_CURSORS && points(element) && !points(parentOf(element)) && !element.closest(CONTROL);
   }
+  // A goal has no file to give.
+  const isUpload = (element: Element): boolean => 'closeups' in wanted && element.matches('input[type=file]');
   const modal = all.findLast((it) => it.matches('dialog:modal,[aria-modal=true]') && !isHidden(it));
   // The lists that a dialog's controls open often lie outside it.
   const isInReach = (element: Element): boolean =>
@@ -106,7 +113,8 @@ export function controls(reader: Reader, request: string): object {
   const found =
     innerWidth < 2 || innerHeight < 2
       ? []
-      : all.filter((it) => (isControl(it) || looksClickable(it)) && !isHidden(it) && isInReach(it));
+      : all.filter((it) => (isControl(it) || isUpload(it) || looksClickable(it)) && !isHidden(it) && isInReach(it));
+  if ('closeups' in wanted) return { total: found.length, closeups: found.slice(0, wanted.closeups).map(closeupOf) };
 
   function byRelevance(words: string[]): number[] {
     const rows = new Map<Element | null, string>([[null, '']]);

@@ -10,6 +10,8 @@ use truegreen_ops::confirm::{ConfirmDocument, ConfirmOutcome};
 use truegreen_ops::demo::DemoDocument;
 use truegreen_ops::doctor::{DoctorDocument, Readiness};
 use truegreen_ops::heal::{HealDocument, HealOutcome};
+use truegreen_ops::pages::inspect::InspectDocument;
+use truegreen_ops::pages::scan::{ScanDocument, ScanOutcome};
 use truegreen_ops::plan::{PlanDocument, PlanOutcome};
 use truegreen_ops::prove::ProveDocument;
 use truegreen_ops::run::RunDocument;
@@ -56,6 +58,14 @@ pub fn of(document: &dyn Any, is_detached: bool) -> i32 {
             ConfirmOutcome::NotReproduced | ConfirmOutcome::FixIneffective | ConfirmOutcome::Regressed => NO,
             ConfirmOutcome::Inconclusive => NO_ANSWER,
         }
+    } else if let Some(scanned) = document.downcast_ref::<ScanDocument>() {
+        match scanned.outcome {
+            ScanOutcome::Passed | ScanOutcome::Reported => YES,
+            ScanOutcome::Failed => NO,
+            ScanOutcome::Unproven => NO_ANSWER,
+        }
+    } else if let Some(inspected) = document.downcast_ref::<InspectDocument>() {
+        if inspected.problem.is_some() || inspected.testability.is_none() { NO_ANSWER } else { YES }
     } else if let Some(plan) = document.downcast_ref::<PlanDocument>() {
         if plan.outcome == PlanOutcome::Ready { YES } else { NO_ANSWER }
     } else if let Some(doctor) = document.downcast_ref::<DoctorDocument>() {

@@ -3,7 +3,10 @@
 use serde_json::{Value, json};
 use truegreen_evidence::Reason;
 use truegreen_ops::assess::AssessDocument;
+use truegreen_ops::pages::scan::{PageFinding, ScanDocument, ScanOutcome, Severity};
 use truegreen_ops::{RULES, VERSION};
+
+use crate::render::findings::grouped;
 
 fn severity(finding: &Reason) -> &'static str {
     if finding.blocks() { "error" } else { "warning" }
@@ -24,8 +27,6 @@ pub fn sarif(document: &AssessDocument) -> String {
             "region": { "startLine": location.line, "startColumn": location.column },
         } })
     };
-    // In a SARIF message, brackets would make a link.
-    let text = |text: &str| json!({ "text": text.replace('[', "\\[").replace(']', "\\]") });
     let result = |finding: &Reason| {
         json!({
             "ruleId": finding.code,
@@ -51,10 +52,70 @@ pub fn sarif(document: &AssessDocument) -> String {
         "invocations": [{ "executionSuccessful": true, "toolExecutionNotifications": notes.collect::<Vec<_>>() }],
         "results": document.findings.iter().map(result).collect::<Vec<_>>(),
     });
+    log_of(&run)
+}
+
+/// In a SARIF message, brackets would make a link.
+fn text(text: &str) -> Value {
+    json!({ "text": text.replace('[', "\\[").replace(']', "\\]") })
+}
+
+fn log_of(run: &Value) -> String {
     format!(
         "{}\n",
         json!({ "$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run] })
     )
+}
+
+pub fn sarif_of_scan(document: &ScanDocument) -> String {
+    let scan = &document.scan;
+    let rule_of = |finding: &PageFinding| format!("{}/{}", finding.check.name(), finding.code);
+    let kinds = grouped(&scan.findings, |finding| rule_of(finding));
+    let result = |index: usize, finding: &PageFinding| {
+        let level = match finding.severity {
+            Severity::Critical | Severity::High => "error",
+            Severity::Medium => "warning",
+            Severity::Low => "note",
+        };
+        // What the redactor put in is no part of an address.
+        let uri = finding
+            .location
+            .file
+            .replace("[redacted]", "redacted")
+            .replace("[$", "%5B$")
+            .replace(' ', "%20")
+            .replace('|', "%7C");
+        let mut result = json!({
+            "ruleId": rule_of(finding),
+            "ruleIndex": index,
+            "level": level,
+            "message": text(&format!("{} {}", finding.message, finding.help)),
+            "locations": [{ "physicalLocation": {
+                "artifactLocation": { "uri": uri },
+                "region": { "startLine": finding.location.line, "startColumn": finding.location.column },
+            } }],
+            "partialFingerprints": { "truegreen/v1": finding.id },
+            "properties": { "severity": finding.severity, "selector": finding.selector, "steps": finding.steps, "pages": finding.pages },
+        });
+        finding.status.inspect(|status| result["baselineState"] = json!(status));
+        result
+    };
+    let results =
+        kinds.iter().enumerate().flat_map(|(index, kind)| kind.iter().map(move |finding| result(index, finding)));
+    let rules = kinds.iter().map(|kind| json!({ "id": rule_of(kind[0]), "help": { "text": kind[0].help } }));
+    let problems = scan
+        .pages
+        .iter()
+        .flat_map(|page| &page.problem)
+        .map(|it| json!({ "level": "error", "message": text(&it.message) }));
+    let gaps = scan.checks().flat_map(|it| it.remarks.iter().map(|remark| format!("{}: {remark}", it.check.name())));
+    let notes: Vec<Value> = problems.chain(gaps.map(|gap| json!({ "level": "note", "message": text(&gap) }))).collect();
+    log_of(&json!({
+        "tool": { "driver": { "name": "truegreen", "version": VERSION, "rules": rules.collect::<Vec<_>>() } },
+        "invocations": [{ "executionSuccessful": document.outcome != ScanOutcome::Unproven, "toolExecutionNotifications": notes }],
+        "results": results.collect::<Vec<_>>(),
+        "properties": { "grade": scan.grade, "score": scan.score },
+    }))
 }
 
 /// `prefix` leads from the repository's root to the project's.

@@ -125,8 +125,11 @@ fn perform(Call { mut operation, mut input }: Call, format: Format, context: &Co
         Stream::Out.write(&markdown::history(history));
         return Ok(exit::YES);
     }
+    let scanned = (&*document as &dyn Any).downcast_ref();
     match (format, (&*document as &dyn Any).downcast_ref()) {
         (Format::Json, _) => Stream::Out.write(&(Document::to_json(&*document) + "\n")),
+        (Format::Markdown, _) if let Some(scan) = scanned => Stream::Out.write(&markdown::scan(scan)),
+        (Format::Sarif, _) if let Some(scan) = scanned => Stream::Out.write(&formats::sarif_of_scan(scan)),
         (Format::Sarif, Some(assessed)) => Stream::Out.write(&formats::sarif(assessed)),
         (Format::Github, Some(assessed)) => {
             let root = root_of(&context.host.cwd);

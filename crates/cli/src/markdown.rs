@@ -1,9 +1,10 @@
-//! The history as Markdown tables, for an issue or a job summary.
+//! The history and scans as Markdown tables, for an issue or a job summary.
 
 use truegreen_ops::history::{BrittleLocator, FlakyTest, HistoryDocument};
+use truegreen_ops::pages::scan::{PageFinding, ScanDocument};
 
 use crate::render::history::{NO_FLAKY, NO_LOCATORS, flaky_cells, run_cells};
-use crate::render::safe;
+use crate::render::{safe, scan, word};
 
 /// Text that stays text in a table's cell.
 fn cell(text: &str) -> String {
@@ -63,4 +64,53 @@ pub fn history(history: &HistoryDocument) -> String {
         [run.run_id.to_string(), when, label, counts, details]
     });
     table("Runs", ["Run", "Started", "Outcome", "Tests", "Suite"], rows.collect(), "There are no runs yet.")
+}
+
+pub fn scan(scanned: &ScanDocument) -> String {
+    let report = &scanned.scan;
+    let mut parts = vec![format!("# {}\n", cell(&scan::headline(report)))];
+    let first = (1..)
+        .zip(scan::first_to_mend(report))
+        .map(|(number, it)| format!("{number}. {} {}\n", cell(&it.message), cell(&it.help)));
+    parts.extend(
+        Some(first.collect::<String>()).filter(|list| !list.is_empty()).map(|list| format!("## Mend first\n\n{list}")),
+    );
+    let summaries = scan::summaries(report);
+    let rows = summaries.iter().map(|it| [it.check.name().to_owned(), it.state.clone(), it.remarks.join(" ")]);
+    parts.push(table("Checks", ["Check", "Result", "Remarks"], rows.collect(), "No check ran."));
+
+    let row = |finding: &PageFinding| {
+        let severity = finding
+            .status
+            .map_or(word(finding.severity), |status| format!("{}, {}", word(finding.severity), word(status)));
+        [
+            severity,
+            finding.message.clone(),
+            scan::place(finding, report),
+            finding.steps.join(" "),
+            finding.help.clone(),
+            finding.id.clone(),
+        ]
+    };
+    let of_checks = summaries.iter().map(|it| (it.check.name(), it.kinds.concat()));
+    let others = [("Fixed", &report.fixed), ("Not counted on a development server", &report.set_aside)];
+    for (title, findings) in of_checks
+        .chain(others.map(|(title, findings)| (title, findings.iter().collect())))
+        .filter(|(_, it)| !it.is_empty())
+    {
+        parts.push(table(
+            title,
+            ["Severity", "Finding", "Where", "To see it", "To mend it", "Id"],
+            findings.into_iter().map(row).collect(),
+            "",
+        ));
+    }
+    let pages = report.pages.iter().map(|page| {
+        [
+            page.url.clone(),
+            page.problem.as_ref().map_or_else(|| scan::measures(page), |it| format!("{} {}", it.message, it.help)),
+        ]
+    });
+    parts.push(table("Pages", ["Page", "Result"], pages.collect(), ""));
+    parts.join("\n")
 }

@@ -17,11 +17,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use truegreen_evidence::{Problem, Result};
 
-use crate::controls::{Closeup, Listing};
+pub use crate::controls::Closeup;
+use crate::controls::Listing;
 use crate::mask::Mask;
 use crate::policy::Risk;
 use crate::pursuit::Pursuit;
-pub use crate::recording::FOLDER_ENDING;
+pub use crate::recording::{FOLDER_ENDING, as_statements};
 
 type Params = BTreeMap<String, String>;
 
@@ -64,6 +65,13 @@ pub enum Request {
     Did { error: Option<String> },
     /// Answer: the text of the recording.
     Recording,
+}
+
+/// The locators that a goal would try for a control, best first: each as it is written, and as its calls.
+pub fn locators_for(closeup: &Closeup) -> Vec<(String, Value)> {
+    let params = Params::new();
+    let locators = propose::Proposer { mask: &Mask::new(&params, &[], ""), params: &params }.locators(closeup);
+    locators.iter().filter_map(|it| Some((it.to_string(), it.resolve(&params).ok()?))).collect()
 }
 
 pub struct Goal(Pursuit);

@@ -102,7 +102,7 @@ impl Argument {
     }
 }
 
-fn reference(name: &str) -> String {
+pub fn reference(name: &str) -> String {
     let is_a_name = name.starts_with(|first: char| first.is_ascii_alphabetic())
         && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
     if is_a_name { format!("params.{name}") } else { format!("params[{}]", literal(name, '\'')) }

@@ -1,7 +1,7 @@
 //! The locators that might find a control, the most lasting first. Playwright itself says which of them does.
 
-use truegreen_page::Element;
 use truegreen_page::words::is_generated;
+use truegreen_page::{Basis, Element};
 
 use crate::Params;
 use crate::controls::Closeup;
@@ -44,7 +44,9 @@ impl Proposer<'_> {
 
     fn name<'n>(&self, name: &'n str) -> Option<&'n str> {
         let is_plain = name.chars().all(|it| it.is_alphanumeric() || "-_[]. ".contains(it));
-        Some(name).filter(|_| is_plain && !is_generated(name) && self.mask.apply(name).as_plain().is_some())
+        Some(name).filter(|_| {
+            !name.is_empty() && is_plain && !is_generated(name) && self.mask.apply(name).as_plain().is_some()
+        })
     }
 
     fn own(&self, element: &Element) -> Vec<Locator> {
@@ -53,26 +55,32 @@ impl Proposer<'_> {
             let forms = |words: Argument| [vec![words.clone()], vec![words, Argument::Options(vec![exact()])]];
             self.words(shown).into_iter().flat_map(forms).map(|it| Locator::call(method, it)).collect::<Vec<_>>()
         };
-        let by_role = self.words(&element.name).filter(|_| !element.role.is_empty()).into_iter().flat_map(|words| {
+        let by_role = |words: Argument| {
             let name = ("name".to_owned(), words);
             [vec![name.clone()], vec![name, exact()]]
                 .map(|options| Locator::call("getByRole", vec![text(&element.role), Argument::Options(options)]))
-        });
-        let by_test_id = self.name(&element.test_id).map(|id| Locator::call("getByTestId", vec![text(id)]));
-        let attribute =
-            |name: &str, value| self.name(value).map(|it| css(&format!("{}[{name}=\"{it}\"]", element.tag)));
+        };
         let is_css_id = |id: &&str| id.starts_with(char::is_alphabetic) && !id.contains(['[', ']', '.', ' ']);
         let is_a_leaf = element.is_command() || element.role.is_empty() && !element.is_field();
-        (if element.is_field() { by("getByLabel", &element.label) } else { Vec::new() })
-            .into_iter()
-            .chain(by_role)
-            .chain(by_test_id)
-            .chain(by("getByPlaceholder", element.attribute("placeholder")))
-            .chain(by("getByTitle", element.attribute("title")))
-            .chain(self.name(&element.id).filter(is_css_id).map(|id| css(&format!("#{id}"))))
-            .chain(attribute("name", element.attribute("name")))
-            .chain(if is_a_leaf { by("getByText", &element.text) } else { Vec::new() })
-            .collect()
+        let locators = |basis| match basis {
+            Basis::Label if element.is_field() => by("getByLabel", &element.label),
+            Basis::Role if !element.role.is_empty() => {
+                self.words(&element.name).into_iter().flat_map(by_role).collect()
+            }
+            Basis::TestId => {
+                Vec::from_iter(self.name(&element.test_id).map(|id| Locator::call("getByTestId", vec![text(id)])))
+            }
+            Basis::Placeholder => by("getByPlaceholder", element.attribute("placeholder")),
+            Basis::Alt => by("getByAltText", element.attribute("alt")),
+            Basis::Title => by("getByTitle", element.attribute("title")),
+            Basis::Id => Vec::from_iter(self.name(&element.id).filter(is_css_id).map(|id| css(&format!("#{id}")))),
+            Basis::Markup => Vec::from_iter(
+                self.name(element.attribute("name")).map(|it| css(&format!("{}[name=\"{it}\"]", element.tag))),
+            ),
+            Basis::Text if is_a_leaf => by("getByText", &element.text),
+            Basis::Label | Basis::Role | Basis::Text => Vec::new(),
+        };
+        Basis::ranked(element).into_iter().flat_map(locators).collect()
     }
 
     /// What tells its row, card, dialog or form from the others.

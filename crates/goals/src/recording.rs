@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use truegreen_evidence::text::decode;
 use truegreen_evidence::{Digest, Problem, Result};
 use truegreen_page::words::words;
+use truegreen_source::literal;
 
 use crate::Task;
 use crate::locator::Locator;
@@ -117,6 +118,51 @@ pub fn write(goal: &str, test: &str, steps: &[Step]) -> String {
     format!(
         "{{\n  \"version\": {VERSION},\n  \"goal\": {goal},\n  \"test\": {test},\n  \"steps\": [\n{steps}\n  ]\n}}\n"
     )
+}
+
+/// A recording's goal, and its steps as Playwright's own calls. A value stands as `params.NAME`.
+pub fn as_statements(file: &str, bytes: &[u8]) -> Result<(String, Vec<String>)> {
+    #[derive(Deserialize)]
+    struct Recording {
+        version: u64,
+        goal: String,
+        steps: Vec<Step>,
+    }
+    let unfit = |why: String| {
+        Problem::new(
+            "bad-recording",
+            format!("{file} is no goal's recording: {why}."),
+            "Name a file in a `-goals` folder.",
+        )
+    };
+    let text = decode(bytes);
+    let parsed = parse_to_ast(&text, &CollectOptions::default(), &ParseOptions::default())
+        .map_err(|it| unfit(it.to_string()))?;
+    let recording =
+        Recording::deserialize(parsed.value.map_or(Value::Null, Value::from)).map_err(|it| unfit(it.to_string()))?;
+    if recording.version > VERSION {
+        let message =
+            format!("The recording {file} has format version {}; this truegreen reads {VERSION}.", recording.version);
+        return Err(Problem::new("newer-format", message, "Update truegreen."));
+    }
+    let statements = |step: &Step| -> Result<Vec<String>> {
+        let locator =
+            step.locator.as_deref().map(Locator::parse).transpose().map_err(|it| unfit(format!("a locator {it}")))?;
+        let on = locator.as_ref().map_or("page.keyboard".to_owned(), |it| format!("page.{it}"));
+        let text = [&step.option, &step.key].into_iter().flatten().next().map(|it| literal(it, '\''));
+        let value = step.param.as_deref().map(crate::locator::reference).or(text).unwrap_or_default();
+        let call = match step.action {
+            Action::Scroll => {
+                format!("page.mouse.wheel(0, {}600)", if step.direction.as_deref() == Some("up") { "-" } else { "" })
+            }
+            Action::Select => format!("{on}.selectOption({value})"),
+            action => format!("{on}.{}({value})", json!(action).as_str().unwrap_or_default()),
+        };
+        let agree = step.confirms.then(|| "page.once('dialog', (dialog) => dialog.accept());".to_owned());
+        let hover = locator.filter(|_| step.action == Action::Scroll).map(|_| format!("await {on}.hover();"));
+        Ok(agree.into_iter().chain(hover).chain([format!("await {call};")]).collect())
+    };
+    Ok((recording.goal, recording.steps.iter().map(statements).collect::<Result<Vec<_>>>()?.concat()))
 }
 
 #[derive(Debug, PartialEq, Serialize)]

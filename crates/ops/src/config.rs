@@ -35,6 +35,8 @@ pub struct Config {
     pub heal: HealConfig,
     #[serde(deserialize_with = "or_empty")]
     pub warm: WarmConfig,
+    #[serde(deserialize_with = "or_empty")]
+    pub pages: PagesConfig,
     /// Whether recorded durations and failures choose which files start first. The default is true.
     pub schedule: Option<bool>,
     /// Who works goals out, and picks where `heal` is unsure. With none, no model is ever called.
@@ -113,6 +115,18 @@ impl WarmConfig {
     pub fn idle(&self) -> std::time::Duration {
         crate::table::duration("`idle`", &self.idle).unwrap_or_default()
     }
+}
+
+/// What `scan`, `inspect` and `repro` may open beyond what a person types.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct PagesConfig {
+    /// Origins that an agent may open, and that a page may load from although their address is private.
+    #[serde(deserialize_with = "or_empty")]
+    pub origins: Vec<String>,
+    /// The stored logins that an agent may use, from the project's root.
+    #[serde(deserialize_with = "or_empty")]
+    pub storage_states: Vec<String>,
 }
 
 /// How goals are run.
@@ -197,6 +211,15 @@ impl Config {
             let message = format!("The pattern {pattern:?} is wrong: {why}.");
             Problem::new("bad-config", message, "Write a glob such as `src/**/*.ts`.").at(place_of(text, &pattern))
         })?;
+        let is_origin = |text: &&String| {
+            url::Url::parse(text).is_ok_and(|url| url.scheme().starts_with("http") && url.path() == "/")
+        };
+        if let Some(origin) = config.pages.origins.iter().find(|text| !is_origin(text)) {
+            let help = "Give its scheme and host, with no path, as in `https://staging.example.com`.";
+            return Err(
+                Problem::new("bad-config", format!("{origin:?} is no origin."), help).at(place_of(text, origin))
+            );
+        }
         if let Some((name, _)) = config.signers.iter().find(|(_, key)| PublicKey::parse(key).is_none()) {
             let message = format!("The signer {name:?} is not an Ed25519 public key.");
             let help = "`openssl pkey -in KEY -pubout` prints the public half of a signing key.";

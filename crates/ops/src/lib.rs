@@ -13,6 +13,7 @@ pub mod history;
 pub mod init;
 mod memory;
 mod models;
+pub mod pages;
 pub mod plan;
 mod project;
 pub mod prove;

@@ -12,12 +12,11 @@ use truegreen_runner::Trials;
 use truegreen_runner::playwright::NetworkWork;
 use truegreen_source::{Overlay, Workspace};
 
-use crate::config::suggestion;
 use crate::project::Project;
 use crate::report::Signed;
 use crate::run::Supervised;
 use crate::suite::Suite;
-use crate::table::{duration, schema_name};
+use crate::table::{duration, named_among, schema_name};
 use crate::{Context, Effect, Notice, Operation};
 
 schema_name!(ProveSchema, "truegreen.prove/1");
@@ -70,16 +69,6 @@ pub struct ProveDocument {
     pub receipt: String,
 }
 
-fn kinds(lists: &[String]) -> Result<Vec<FaultKind>> {
-    let kind = |word: &str| {
-        FaultKind::ALL.iter().find(|(name, _)| *name == word).map(|(_, kind)| *kind).ok_or_else(|| {
-            let help = suggestion(word, FaultKind::ALL.iter().map(|(name, _)| *name)).unwrap_or_default();
-            Problem::new("bad-argument", format!("{word:?} is no kind of fault."), help)
-        })
-    };
-    lists.iter().flat_map(|list| list.split(',')).map(str::trim).map(kind).collect()
-}
-
 /// A number over 1 is a percentage.
 fn share(text: &str) -> Result<f64> {
     let number: Option<f64> = text.trim().trim_end_matches('%').trim_end().parse().ok();
@@ -107,7 +96,10 @@ impl Operation for Prove {
 
     fn perform(context: &Context, input: ProveInput) -> Result<ProveDocument> {
         let started = Instant::now();
-        let (kinds, min_caught) = (kinds(&input.faults)?, input.min_caught.as_deref().map(share).transpose()?);
+        let (kinds, min_caught) = (
+            named_among(&input.faults, &FaultKind::ALL, "kind of fault")?,
+            input.min_caught.as_deref().map(share).transpose()?,
+        );
         let deadline = input.deadline.as_deref().map(|text| duration("--deadline", text)).transpose()?;
         let project = Project::open(context)?;
         let suite = Suite::resolve(&project, &context.host.cwd, input.suite.as_deref(), &input.args)?;

@@ -11,8 +11,8 @@ use truegreen_evidence::{Problem, Result};
 
 use crate::config::Config;
 use crate::{
-    Caller, Context, agent, answer, assess, confirm, demo, doctor, heal, history, init, plan, prove, prune, result,
-    run, shards, status, verify, watch,
+    Caller, Context, agent, answer, assess, confirm, demo, doctor, heal, history, init, pages, plan, prove, prune,
+    result, run, shards, status, verify, watch,
 };
 
 /// The most that an operation does to the world.
@@ -103,6 +103,9 @@ pub const TABLE: &[Entry] = &[
     tool::<prove::Prove>(),
     tool::<confirm::Confirm>(),
     tool::<heal::Heal>(),
+    tool::<pages::scan::Scan>(),
+    tool::<pages::inspect::Inspect>(),
+    tool::<pages::repro::Repro>(),
     entry::<agent::Agent>(),
 ];
 
@@ -151,6 +154,17 @@ macro_rules! schema_name {
     };
 }
 pub(crate) use schema_name;
+
+/// The items that lists with commas name. `what` is the word for one of them.
+pub(crate) fn named_among<T: Copy>(lists: &[String], all: &[(&str, T)], what: &str) -> Result<Vec<T>> {
+    let item = |word: &str| {
+        all.iter().find(|(name, _)| *name == word).map(|(_, item)| *item).ok_or_else(|| {
+            let help = crate::config::suggestion(word, all.iter().map(|(name, _)| *name)).unwrap_or_default();
+            Problem::new("bad-argument", format!("{word:?} is no {what}."), help)
+        })
+    };
+    lists.iter().flat_map(|list| list.split(',')).map(str::trim).map(item).collect()
+}
 
 /// `flag` names the input in the error.
 pub(crate) fn duration(flag: &str, text: &str) -> Result<std::time::Duration> {

@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use heck::ToSnakeCase;
 use regex::Regex;
 use serde_json::Value;
-use url::{Host, Url};
+use truegreen_page::site::is_loopback;
+use url::Url;
 
 use crate::traffic::Call;
 
@@ -27,15 +28,6 @@ pub struct Endpoint {
     /// What tells apart the calls to one address, as in GraphQL.
     operation: String,
     pub is_write: bool,
-}
-
-pub fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
-        Some(Host::Ipv4(address)) => address.is_loopback() || address.is_unspecified(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    }
 }
 
 impl Endpoint {

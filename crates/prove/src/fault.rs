@@ -139,7 +139,8 @@ impl Fault {
 
     /// How a test comes to catch it. `others` are all the faults of its request.
     pub fn mend(&self, is_of_a_page: bool, others: &[Self]) -> &'static str {
-        let fields = || others.iter().filter_map(|other| if let Self::Field(field) = other { Some(field) } else { None });
+        let fields =
+            || others.iter().filter_map(|other| if let Self::Field(field) = other { Some(field) } else { None });
         let is_unseen = is_of_a_page && fields().next().is_some() && !fields().any(|field| field.is_shown);
         match self {
             Self::LostWrite => "Reload, or ask the server, and assert that the change is still there.",

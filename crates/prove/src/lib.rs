@@ -17,7 +17,6 @@ mod subject;
 mod traffic;
 
 pub use comparison::{ComparedTest, Comparison, ConfirmOutcome, SideResult, SideRun, compare};
-pub use endpoint::is_loopback;
 pub use fault::FaultKind;
 pub use lab::Lab;
 pub use noise::{Choice, LeftOut, WhyLeftOut};

@@ -6,9 +6,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 use schemars::JsonSchema;
 use serde::Serialize;
-use url::{Host, Url};
+use truegreen_page::site::{is_loopback, site};
+use url::Url;
 
-use crate::endpoint::{Endpoint, is_loopback};
+use crate::endpoint::Endpoint;
 use crate::traffic::Call;
 
 /// Closer than this, two calls are one burst, as when two components ask for the same thing.
@@ -57,15 +58,6 @@ impl Choice {
             () if call.page.is_some() && is_telemetry(call, &url) => Some(WhyLeftOut::Telemetry),
             () => (is_polled && call.page.is_some()).then_some(WhyLeftOut::Polling),
         }
-    }
-}
-
-/// As a browser tells sites apart, so ports and subdomains do not count.
-fn site(url: &Url) -> Option<&str> {
-    match url.host()? {
-        Host::Domain(_) if is_loopback(url) => Some("localhost"),
-        Host::Domain(name) => psl::domain_str(name).or(Some(name)),
-        _ => url.host_str(),
     }
 }
 

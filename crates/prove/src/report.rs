@@ -152,7 +152,8 @@ impl Candidate {
             location,
             assertion,
             message: redactor.redact(&message),
-            help: (result == FaultResult::Survived).then(|| planned.fault.mend(target.is_of_a_page(), &target.faults).to_owned()),
+            help: (result == FaultResult::Survived)
+                .then(|| planned.fault.mend(target.is_of_a_page(), &target.faults).to_owned()),
         }
     }
 

@@ -4,6 +4,7 @@
 //! and a [`Journal`], which the caller provides, keeps them.
 
 pub mod channel;
+mod driver;
 mod lent;
 mod observation;
 pub mod playwright;
@@ -20,6 +21,7 @@ use std::process::{Command, ExitStatus};
 use serde_json::Value;
 use truegreen_evidence::{Fact, Interruption, Redactor, Result, TestId, Witness};
 
+pub use driver::Driver;
 pub use lent::{Lent, write_patiently};
 pub use observation::*;
 pub use process::{is_alive, kill_group};

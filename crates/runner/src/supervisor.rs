@@ -46,6 +46,12 @@ impl Stop {
         self.0.is_heeded.load(Ordering::SeqCst)
     }
 
+    /// An interrupt, and a kill one tick later.
+    pub(crate) fn request_at_once(&self) {
+        self.request(Interruption::Cancel);
+        self.0.is_urgent.store(true, Ordering::SeqCst);
+    }
+
     pub fn requested(&self) -> Option<Interruption> {
         self.0.is_heeded.store(true, Ordering::SeqCst);
         self.0.first.get().map(|(why, _)| *why)

@@ -7,6 +7,7 @@ mod new_run;
 mod output;
 mod questions;
 mod record;
+mod scans;
 mod state;
 
 use std::fs::{self, File, TryLockError};

@@ -20,9 +20,9 @@ export interface Candidate {
   calls: Calls;
 }
 
-function look<T>(frame: Frame, wanted: Wanted): Promise<T | undefined> {
+export function look<T>(frame: Frame, wanted: Wanted, limitMs = LONGEST_READ_MS): Promise<T | undefined> {
   const request = { ...wanted, wants: 'page', testId: testIdAttribute(frame) };
-  return within(LONGEST_READ_MS, evaluate<T>(frame, 'css=:root', SCRIPT, request));
+  return within(limitMs, evaluate<T>(frame, 'css=:root', SCRIPT, request));
 }
 
 function framesOf(stage: Stage): Frame[] {

@@ -7,9 +7,11 @@ pub mod findings;
 mod goals;
 mod heal;
 pub mod history;
+mod inspect;
 mod prove;
 mod records;
 mod run;
+pub mod scan;
 mod setup;
 mod shards;
 
@@ -67,6 +69,9 @@ impl Page {
         self.if_it_is(document, Self::proved);
         self.if_it_is(document, Self::confirmed);
         self.if_it_is(document, Self::heal);
+        self.if_it_is(document, Self::scanned);
+        self.if_it_is(document, Self::inspected);
+        self.if_it_is(document, Self::reproduced);
         self.if_it_is(document, Self::doctor);
         self.if_it_is(document, Self::initialised);
         self.if_it_is(document, Self::demo);
@@ -128,7 +133,7 @@ pub fn safe(text: &str) -> String {
 }
 
 /// The word that the JSON document has for a value.
-fn word(value: impl Serialize) -> String {
+pub fn word(value: impl Serialize) -> String {
     serde_json::to_value(value).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
 }
 

@@ -37,21 +37,15 @@ impl Page {
                 count(lacking.len() - MOST_TESTS, "more test")
             ));
         }
-        self.scores("Tests", tried.iter().map(|test| (&test.counts, full_title(&test.project, &test.title))).collect());
-        let endpoints = proof.endpoints.iter().filter(|endpoint| endpoint.counts.delivered() > 0);
-        let name = |request: &str, why: Option<String>| {
-            why.map_or(request.to_owned(), |why| format!("{request} (body not mutated: {why})"))
-        };
-        let named = |test: &TestScore| format!("{}  {}", self.place(&test.location), full_title(&test.project, &test.title));
+        let named =
+            |test: &TestScore| format!("{}  {}", self.place(&test.location), full_title(&test.project, &test.title));
         self.scores("Tests", tried.iter().map(|test| (&test.counts, named(test))).collect());
         let endpoints = proof.endpoints.iter().filter(|endpoint| endpoint.counts.delivered() > 0);
         let name = |request: &str, why: Option<String>| {
             why.map_or(request.to_owned(), |why| format!("{request} (body not mutated: {why})"))
         };
-        self.scores(
-            "Requests",
-            endpoints.map(|it| (&it.counts, name(&it.request, it.not_mutated.map(word)))).collect(),
-        );
+        let rows = endpoints.map(|it| (&it.counts, name(&it.request, it.not_mutated.map(word))));
+        self.scores("Requests", rows.collect());
 
         let titles: Titles =
             proof.tests.iter().map(|test| (&test.id, full_title(&test.project, &test.title))).collect();

@@ -68,6 +68,9 @@ pub fn next(tool: &str, input: &Value, document: &Value) -> Option<String> {
             "The test passes without the fix. Make it assert on the bug, or name an earlier `before`.".to_owned()
         }
         ("confirm", _) => "Mend the app, and leave the test as it is.".to_owned(),
+        ("scan", "reported" | "failed") => {
+            "Mend what your change caused, then `scan` with `baseline: \"last\"`. `repro` with a finding's id writes its test.".to_owned()
+        }
         ("assess", "failed") => "Mend what blocks. Only a person can accept a finding.".to_owned(),
         _ => return None,
     })
@@ -77,7 +80,7 @@ pub fn again(tool: &str, document: &Value) -> Option<String> {
     match tool {
         "run" | "result" => Some(format!("`result` with `run: \"{}\"` and", id_of(document))),
         "heal" => Some(format!("`heal` with `from: \"{}\"` and", id_of(document))),
-        "assess" | "history" => Some("The same call with".to_owned()),
+        "assess" | "history" | "inspect" => Some("The same call with".to_owned()),
         _ => None,
     }
 }

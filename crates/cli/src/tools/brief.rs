@@ -40,6 +40,7 @@ impl Brief {
         match tool {
             "prove" => keep_survivors(&mut fields),
             "confirm" => join_sides(&mut fields),
+            "scan" => condense_scan(&mut fields),
             _ => {}
         }
 
@@ -47,7 +48,7 @@ impl Brief {
         let titles: HashMap<&Value, &Value> =
             tests.iter().filter_map(Value::as_array).flatten().map(|test| (&test["id"], &test["title"])).collect();
         for name in FINDINGS {
-            if let Some(Value::Array(findings)) = fields.get_mut(name) {
+            if let Some(Value::Array(findings)) = fields.get_mut(name).filter(|_| tool != "scan") {
                 *findings = causes(std::mem::take(findings), &titles);
             }
         }
@@ -96,6 +97,29 @@ fn join_sides(fields: &mut Map<String, Value>) {
     let before = before.filter(|_| fields["outcome"] == "inconclusive");
     fields
         .insert("failures".to_owned(), after.filter(|failures| *failures != json!([])).or(before).unwrap_or_default());
+}
+
+/// What is new comes first, and of each page only what went wrong or was not seen.
+fn condense_scan(fields: &mut Map<String, Value>) {
+    let pages = fields.shift_remove("pages").unwrap_or_default();
+    let pages = pages.as_array().into_iter().flatten();
+    let checks = pages.clone().flat_map(|page| page["checks"].as_array()).flatten();
+    let gaps = checks.filter(|check| {
+        check["status"] == "partial" || (check["status"] == "not-run" && check["remarks"] != json!([]))
+    });
+    fields
+        .insert("gaps".to_owned(), grouped(gaps, |check| &check["check"]).iter().map(|same| same[0].clone()).collect());
+    fields
+        .insert("problems".to_owned(), pages.map(|page| page["problem"].clone()).filter(|it| !it.is_null()).collect());
+    for noise in ["setAside", "fixed", "mendFirst", "ignoreHttpsErrors"] {
+        fields.shift_remove(noise);
+    }
+    if let Some(Value::Array(findings)) = fields.get_mut("findings") {
+        findings.sort_by_key(|finding| finding["status"] == "unchanged");
+        for finding in findings.iter_mut().filter_map(Value::as_object_mut) {
+            finding.retain(|name, _| !matches!(name.as_str(), "steps" | "pages" | "subject" | "seenAtMs"));
+        }
+    }
 }
 
 pub fn kind_of(finding: &Value) -> &str {

@@ -9,7 +9,7 @@ const INSTRUCTIONS: &str = "truegreen runs this project's Playwright tests and s
 
 /// It can work in the background, where the same call again waits for it.
 pub fn is_a_job(tool: &str) -> bool {
-    matches!(tool, "heal" | "prove" | "confirm")
+    matches!(tool, "heal" | "prove" | "confirm" | "scan")
 }
 
 /// What a tool takes besides its operation's input.
@@ -21,7 +21,7 @@ pub fn own_fields(tool: &str) -> Map<String, Value> {
         "run" => json!({ "detach": detach("Then call `result` with `wait`. For suites that take over a minute.") }),
         "heal" => json!({ "detach": detach(REPEAT), "offset": offset }),
         _ if is_a_job(tool) => json!({ "detach": detach(REPEAT) }),
-        "result" | "assess" | "history" => json!({ "offset": offset }),
+        "result" | "assess" | "history" | "inspect" => json!({ "offset": offset }),
         _ => Value::Null,
     };
     fields.as_object().cloned().unwrap_or_default()

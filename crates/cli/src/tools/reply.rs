@@ -175,8 +175,8 @@ fn write_list(text: &mut String, name: &str, items: &[Value]) {
                 let help = item["help"].as_str().map(|help| format!(" → {help}")).unwrap_or_default();
                 writeln!(text, "{}", safe(&format!("{}{help}", words(item, "message"))))
             }
-            "tests" | "caughtNothing" | "leftOut" | "running" | "suites" | "flaky" | "locators" | "goals"
-            | "decisions" | "possibleBugs" => {
+            "tests" | "caughtNothing" | "leftOut" | "controls" | "gaps" | "running" | "suites" | "flaky"
+            | "locators" | "goals" | "decisions" | "possibleBugs" => {
                 writeln!(text, "{}", untrusted(&item.to_string()))
             }
             _ => writeln!(text, "{}", safe(&item.to_string())),
@@ -188,6 +188,9 @@ fn write_finding(text: &mut String, finding: &Value) -> std::fmt::Result {
     let times = finding["count"].as_u64().filter(|count| *count > 1).map(|count| format!(" ×{count}"));
     let mark = if finding["level"] == "warn" { "warning" } else { "✗" };
     let test = finding["test"].as_str().map(|id| format!("  test {}", id.get(..8).unwrap_or(id))).unwrap_or_default();
+    let of_a_page =
+        finding["severity"].as_str().map(|it| format!("  {it}  id {}", finding["id"].as_str().unwrap_or_default()));
+    let test = of_a_page.unwrap_or(test);
     writeln!(text, "{mark} {}{}{}{test}", kind_of(finding), times.unwrap_or_default(), place(finding))?;
     let controls =
         finding["controls"].as_array().map(|all| all.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(", "));

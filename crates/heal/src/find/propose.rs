@@ -1,8 +1,8 @@
 //! The locator to write for an element: by role, label or test id where it can be, and never by position.
 
-use truegreen_page::Element;
 use truegreen_page::meaning::states;
 use truegreen_page::words::{is_generated, likeness, squashed, stable_words, words};
+use truegreen_page::{Basis, Element};
 
 use super::{Inquiry, Search, Stop, are_one_kind, refuse};
 use crate::RefusalCode;
@@ -28,27 +28,11 @@ struct Proposer<'a> {
 }
 
 impl Proposer<'_> {
-    /// By the element's words. The exact form is for when the other finds too much.
-    fn by_words(&self, element: &Element) -> [Vec<Query>; 2] {
+    /// The exact form is for when the other finds too much.
+    fn forms(&self, words: &str) -> Vec<Text> {
         let was_exact = self.search.query.text().is_some_and(|text| text.exact);
-        let forms = |value: &str| {
-            let is_usable = !value.is_empty() && value.chars().count() <= LONGEST_NAME && !has_gap(value);
-            [was_exact, !was_exact].map(|exact| Text::new(value, exact)).into_iter().filter(move |_| is_usable)
-        };
-        let by = |by: By, value: &str| forms(value).map(move |text| Query::Text(by, text));
-        // A select box that is named by its content is named by its value.
-        let has_a_name = !element.role.is_empty()
-            && element.attribute("type") != "password"
-            && !(element.role == "combobox" && element.name == element.text);
-        let mut best: Vec<Query> =
-            forms(&element.name).filter(|_| has_a_name).map(|name| Query::role(&element.role, Some(name))).collect();
-        best.splice(if element.is_field() { 0..0 } else { best.len()..best.len() }, by(By::Label, &element.label));
-        let attributes = [(By::Placeholder, "placeholder"), (By::Alt, "alt"), (By::Title, "title")];
-        let others = attributes
-            .into_iter()
-            .flat_map(|(kind, name)| by(kind, element.attribute(name)))
-            .chain(by(By::Text, &element.text));
-        [best, others.collect()]
+        let is_usable = !words.is_empty() && words.chars().count() <= LONGEST_NAME && !has_gap(words);
+        [was_exact, !was_exact].into_iter().filter(|_| is_usable).map(|exact| Text::new(words, exact)).collect()
     }
 
     /// By its names in the source, those most like the old locator's first.
@@ -97,16 +81,33 @@ impl Proposer<'_> {
 
     /// `as_a_kind` leaves out what only this one element has.
     fn own(&self, element: &Element, as_a_kind: bool) -> Vec<Query> {
-        let [best, by_other_words] = if as_a_kind { Default::default() } else { self.by_words(element) };
-        let test_id =
-            Query::TestId { attribute: self.test_id_attribute.to_owned(), id: Text::new(&element.test_id, true) };
-        let test_id = Some(test_id).filter(|_| !element.test_id.is_empty() && !has_gap(&element.test_id));
-        let id = Some(Query::Css(format!("#{}", element.id))).filter(|_| !as_a_kind && is_css_name(&element.id));
+        let by = |by: By, words: &str| self.forms(words).into_iter().map(|text| Query::Text(by, text)).collect();
+        // A select box that is named by its content is named by its value.
+        let has_a_name = !element.role.is_empty()
+            && element.attribute("type") != "password"
+            && !(element.role == "combobox" && element.name == element.text);
+        let queries = |basis| match basis {
+            Basis::TestId if !element.test_id.is_empty() && !has_gap(&element.test_id) => {
+                vec![Query::TestId {
+                    attribute: self.test_id_attribute.to_owned(),
+                    id: Text::new(&element.test_id, true),
+                }]
+            }
+            Basis::Markup => self.by_css(element, as_a_kind),
+            _ if as_a_kind => Vec::new(),
+            Basis::Role if has_a_name => {
+                self.forms(&element.name).into_iter().map(|name| Query::role(&element.role, Some(name))).collect()
+            }
+            Basis::Id if is_css_name(&element.id) => vec![Query::Css(format!("#{}", element.id))],
+            Basis::Label => by(By::Label, &element.label),
+            Basis::Placeholder => by(By::Placeholder, element.attribute("placeholder")),
+            Basis::Alt => by(By::Alt, element.attribute("alt")),
+            Basis::Title => by(By::Title, element.attribute("title")),
+            Basis::Text => by(By::Text, &element.text),
+            Basis::TestId | Basis::Role | Basis::Id => Vec::new(),
+        };
         let role = Some(Query::role(&element.role, None)).filter(|_| !element.role.is_empty());
-        let (early, late): (Vec<_>, Vec<_>) =
-            by_other_words.into_iter().partition(|query| !matches!(query, Query::Text(By::Text, _)));
-        let css = self.by_css(element, as_a_kind);
-        best.into_iter().chain(test_id).chain(early).chain(id).chain(css).chain(late).chain(role).collect()
+        Basis::ranked(element).into_iter().flat_map(queries).chain(role).collect()
     }
 
     fn for_target(&self, element: &Element) -> Vec<Query> {

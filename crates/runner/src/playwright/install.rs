@@ -68,7 +68,7 @@ impl Install {
             .collect()
     }
 
-    pub(super) fn core_folder(&self) -> Option<PathBuf> {
+    pub fn core_folder(&self) -> Option<PathBuf> {
         package(&package(&self.folder, "playwright")?, "playwright-core")
     }
 }
