@@ -1,8 +1,6 @@
 // `truegreen assess` beside eslint-plugin-playwright on the same files, and how it grows.
-import fs from 'node:fs';
 import path from 'node:path';
-import { must, root } from '../scripts/commands.mjs';
-import { median, project, report, seconds, sideBySide } from './measure.mjs';
+import { installRival, median, project, report, seconds, sideBySide } from './measure.mjs';
 
 const ESLINT = ['eslint@9', 'eslint-plugin-playwright@2.12.2', '@typescript-eslint/parser@8', 'typescript@5'];
 
@@ -46,20 +44,9 @@ function suite(files) {
   return { 'tests/support.ts': SUPPORT, ...Object.fromEntries(Array.from({ length: files }, (_, file) => spec(file))) };
 }
 
-/** Returns the folder that has ESLint, which is no dependency of the project. */
-function installEslint() {
-  const folder = path.join(root, 'node_modules', '.cache', 'eslint');
-  if (!fs.existsSync(path.join(folder, 'node_modules', '.package-lock.json'))) {
-    fs.mkdirSync(folder, { recursive: true });
-    fs.writeFileSync(path.join(folder, 'package.json'), '{}');
-    must('npm', ['install', '--prefix', '.', '--ignore-scripts', ...ESLINT], { cwd: folder });
-  }
-  return folder;
-}
-
 /** @param {import('./measure.mjs').Bench} bench */
 export default function benchmark(bench) {
-  const eslint = installEslint();
+  const eslint = installRival('eslint', ESLINT);
   const config = `const load = require('node:module').createRequire(${JSON.stringify(`${eslint}/`)});
     const { configs } = load('eslint-plugin-playwright');
     module.exports = [{ ...configs['flat/recommended'], files: ['**/*.ts'], languageOptions: { parser: load('@typescript-eslint/parser') } }];`;

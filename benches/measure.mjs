@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { must, root } from '../scripts/commands.mjs';
 
 /** @typedef {{ scratch: string, modules: string, rounds: number, only?: string }} Bench */
 
@@ -13,6 +14,20 @@ export function project({ scratch, modules }, files) {
     fs.writeFileSync(path.join(folder, name), text);
   }
   fs.symlinkSync(modules, path.join(folder, 'node_modules'));
+  return folder;
+}
+
+/**
+ * Returns the folder that has these packages, which are no dependencies of the project.
+ * @type {(name: string, packages: string[]) => string}
+ */
+export function installRival(name, packages) {
+  const folder = path.join(root, 'node_modules', '.cache', name);
+  if (!fs.existsSync(path.join(folder, 'node_modules', '.package-lock.json'))) {
+    fs.mkdirSync(folder, { recursive: true });
+    fs.writeFileSync(path.join(folder, 'package.json'), '{}');
+    must('npm', ['install', '--prefix', '.', '--ignore-scripts', ...packages], { cwd: folder });
+  }
   return folder;
 }
 

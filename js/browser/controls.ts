@@ -11,7 +11,7 @@ export interface Wanted {
   frame: number;
   path: string;
   /** Best first. Of each group, the first that finds the element alone is kept. */
-  groups: Candidate[][];
+  groups: [isLastResort: boolean, candidates: Candidate[]][];
 }
 
 const MOST_FRAMES = 10;
@@ -55,8 +55,8 @@ export async function checkLocators(wanted: Wanted[], limitMs: number): Promise<
   };
   const check = async ({ frame, path, groups }: Wanted): Promise<string[] | null> => {
     const [sound, byPosition] = [[] as string[], [] as string[]];
-    for (const group of groups) {
-      for (const candidate of sound.length < MOST_LOCATORS ? group : []) {
+    for (const [isLastResort, group] of groups) {
+      for (const candidate of sound.length < (isLastResort ? 1 : MOST_LOCATORS) ? group : []) {
         if (now() > until) return sound.length > 0 ? sound : null;
         const paths = await pathsOf(frame, candidate);
         if (!paths.includes(path)) continue;

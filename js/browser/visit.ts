@@ -1,7 +1,7 @@
 // One load of one page.
 import fs from 'node:fs';
 import path from 'node:path';
-import type { BrowserContext, Page, Response } from '@playwright/test';
+import type { BrowserContext, Page, Request, Response } from '@playwright/test';
 import { activity, type Activity, track } from '../page/activity';
 import { watchVitals } from '../page/vitals';
 import { now, sleep, within } from '../playwright/internals/clock';
@@ -36,16 +36,18 @@ export class Visit {
   readonly recorder: Recorder;
   /** The answer that the document which shows came in. */
   private response: Response | undefined;
+  /** Where its redirects have led so far. */
+  private asked: string | undefined;
 
   private constructor(
     readonly context: BrowserContext,
     readonly page: Page,
   ) {
     this.recorder = new Recorder(page);
-    page.on('response', (response) => {
-      const request = response.request();
-      if (request.isNavigationRequest() && request.frame() === page.mainFrame()) this.response = response;
-    });
+    const isOfThePage = (request: Request): boolean =>
+      request.isNavigationRequest() && request.frame() === page.mainFrame();
+    page.on('request', (request) => isOfThePage(request) && (this.asked = request.url()));
+    page.on('response', (response) => isOfThePage(response.request()) && (this.response = response));
     context.on('page', (popup) => void popup.close().catch(() => {}));
   }
 
@@ -59,7 +61,7 @@ export class Visit {
     const until = now() + limitMs;
     const left = (): number => Math.max(1, until - now());
     const describe = (isLoaded: boolean, isResponsive: boolean): Opened => ({
-      url: this.response?.url() ?? url,
+      url: this.asked ?? url,
       status: this.response?.status(),
       contentType: this.response?.headers()['content-type'],
       pending: [...recorder.pending].map((request) => request.url()),
@@ -87,6 +89,9 @@ export class Visit {
       patience,
       page.evaluate('true').catch(() => !page.isClosed()),
     );
+    // A script or a `<meta>` may have sent it on to an address that fails.
+    if (page.url().startsWith('chrome-error:'))
+      return { ...describe(false, false), error: 'it went on to an error page' };
     return { ...describe(isLoaded, answer === true), ...(page.url().startsWith('http') && { url: page.url() }) };
   }
 

@@ -103,16 +103,16 @@ onload = () => setTimeout(() => {
   basket.open();
 }, 600);`;
 
-/** Set `isMended`, `hash` or `more` on what it gives, to change the site. `heard` has each request. */
+/** Set `isMended`, `isSlow`, `hash` or `more` on what it gives, to change the site. `heard` has each request. */
 export async function plantedSite() {
   const { utils } = createRequire(import.meta.url)('playwright-core/lib/coreBundle');
-  const site = { isMended: false, hash: '3f2a91c0', more: '', heard: [] };
+  const site = { isMended: false, isSlow: true, hash: '3f2a91c0', more: '', heard: [] };
   const server = https.createServer(utils.generateSelfSignedCertificate(), async ({ method, url }, response) => {
     site.heard.push(`${method} ${url}`);
     const { isMended } = site;
     const send = (type, body, headers) => response.writeHead(200, { 'content-type': type, ...headers }).end(body);
     if (url === '/') {
-      await sleep(isMended ? 0 : 2_600);
+      await sleep(isMended || !site.isSlow ? 0 : 2_600);
       return send('text/html', home(site), isMended ? SOUND_HEADERS : { 'set-cookie': `session=${SECRET}` });
     }
     if (url.startsWith('/main.')) {

@@ -167,8 +167,8 @@ impl Report {
         let kinds = self.findings.chunk_by(|a, b| (a.severity, &a.code) == (b.severity, &b.code));
         let left = |kind: &[PageFinding]| {
             let share = match kind[0].severity {
-                Severity::Critical => 0.4,
-                Severity::High => 0.15,
+                Severity::Critical => 0.2,
+                Severity::High => 0.1,
                 Severity::Medium => 0.04,
                 Severity::Low => 0.01,
             };

@@ -9,8 +9,7 @@ use url::Url;
 /// Stands for a hash in a file's name.
 pub const HASH: &str = "#";
 
-const ASSETS: &str =
-    "js mjs cjs css map json wasm woff woff2 ttf otf eot png jpg jpeg gif webp avif svg ico mp4 webm mp3";
+const PAGES: [&str; 8] = ["html", "htm", "php", "asp", "aspx", "jsp", "cgi", "do"];
 
 fn is_hash(word: &str) -> bool {
     let turns = word.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count();
@@ -20,11 +19,12 @@ fn is_hash(word: &str) -> bool {
 }
 
 fn is_asset(path: &str) -> bool {
-    path.rsplit_once('.')
-        .is_some_and(|(_, extension)| ASSETS.split(' ').any(|known| known.eq_ignore_ascii_case(extension)))
+    let extension = path.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).unwrap_or_default();
+    let is_one = extension.len() <= 5 && extension.starts_with(char::is_alphabetic) && !extension.contains('/');
+    is_one && !PAGES.contains(&extension.as_str())
 }
 
-fn without_hashes(path: &str) -> String {
+pub fn without_hashes(path: &str) -> String {
     static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[A-Za-z0-9]+").expect("valid"));
     // Rollup's and esbuild's eight characters, and Next's build id.
     static BUNDLED: LazyLock<Regex> = LazyLock::new(|| {
@@ -117,6 +117,7 @@ mod tests {
             ("/assets/index-DiwrgTda.js", "/assets/index-#.js"),
             ("/assets/index-B_9-x2Kq.css", "/assets/index-#.css"),
             ("/app.abc123.js", "/app.#.js"),
+            ("/photo.b7e41d09.heic", "/photo.#.heic"),
             ("/_next/static/Xy3_kLmNoPqRsTuVwZaBc/_buildManifest.js", "/_next/static/#/_buildManifest.js"),
             ("/api/items?page=2&_=1735000000000", "/api/items?page=2"),
             ("/#/cart", "/#/cart"),

@@ -103,13 +103,13 @@ struct Candidates<'a> {
     frame: usize,
     closeup: &'a Closeup,
     ratings: HashMap<String, (Stability, &'static str)>,
-    /// Of each, one locator is enough.
-    groups: Vec<Vec<Value>>,
+    /// Of each, one locator is enough. Those that need a scope or have no name are only for want of others.
+    groups: Vec<(bool, Vec<Value>)>,
 }
 
 impl<'a> Candidates<'a> {
     fn new(frame: usize, closeup: &'a Closeup) -> Self {
-        let (mut ratings, mut groups, mut last) = (HashMap::new(), Vec::<Vec<Value>>::new(), None);
+        let (mut ratings, mut groups, mut last) = (HashMap::new(), Vec::<(bool, Vec<Value>)>::new(), None);
         for (text, calls) in locators_for(closeup) {
             let spelt = |call: &'_ Value| -> (String, String) {
                 (call[0].as_str().unwrap_or_default().to_owned(), call[1].to_string())
@@ -125,10 +125,10 @@ impl<'a> Candidates<'a> {
                 }
                 _ => "scope".to_owned(),
             };
-            if last.replace(way.clone()) != Some(way) {
-                groups.push(Vec::new());
+            if last.replace(way.clone()).as_ref() != Some(&way) {
+                groups.push((!way.contains(' '), Vec::new()));
             }
-            groups.last_mut().into_iter().for_each(|group| group.push(json!({ "text": text, "calls": calls })));
+            groups.last_mut().into_iter().for_each(|(_, group)| group.push(json!({ "text": text, "calls": calls })));
             ratings.insert(text, rating);
         }
         Self { frame, closeup, ratings, groups }
@@ -260,7 +260,7 @@ fn fill(
 fn within(frame: Option<&RankedLocator>, inner: RankedLocator) -> RankedLocator {
     let Some(frame) = frame else { return inner };
     let locator = format!("{}.contentFrame().{}", frame.locator, inner.locator);
-    if frame.stability > inner.stability {
+    if frame.stability == Stability::Low && inner.stability != Stability::Low {
         RankedLocator { locator, stability: frame.stability, why: "Its frame has no lasting name. Give that a title." }
     } else {
         RankedLocator { locator, ..inner }

@@ -8,6 +8,7 @@ use super::{Draft, Notes, Subject};
 use crate::facts::{Culprit, Violation};
 use crate::finding::Severity;
 use crate::report::CheckStatus;
+use crate::stable;
 
 pub fn check(page: &Subject, notes: &mut Notes) {
     let mut undecided = 0;
@@ -35,8 +36,9 @@ pub fn check(page: &Subject, notes: &mut Notes) {
 fn violation(page: &Subject, frame: Option<&str>, violation: &Violation, notes: &mut Notes) {
     let severity = match violation.impact.as_str() {
         _ if violation.is_best_practice => Severity::Low,
-        "critical" => Severity::High,
-        "serious" => Severity::Medium,
+        "critical" => Severity::Critical,
+        "serious" => Severity::High,
+        "moderate" => Severity::Medium,
         _ => Severity::Low,
     };
     // One pair of colours is one line of CSS, wherever it shows.
@@ -95,5 +97,12 @@ fn lasting_selector(element: &Culprit) -> Option<String> {
     let is_plain =
         |value: &&str| value.len() < 100 && value.chars().all(|c| c.is_alphanumeric() || "-_./[] ".contains(c));
     let by = |name: &str| Some(format!("{}[{name}=\"{}\"]", element.tag, named(element, name).filter(is_plain)?));
-    ["id", "data-testid", "name", "src", "href"].into_iter().find_map(by)
+    let by_address = |name: &str| {
+        let address =
+            Some(element.attributes.get(name)?.split('?').next()?).filter(|it| !it.is_empty()).filter(is_plain)?;
+        let start = stable::without_hashes(address).split(stable::HASH).next()?.to_owned();
+        let test = if start == element.attributes[name] { "=" } else { "^=" };
+        Some(format!("{}[{name}{test}\"{start}\"]", element.tag)).filter(|_| !start.is_empty())
+    };
+    ["id", "data-testid", "name"].into_iter().find_map(by).or_else(|| ["src", "href"].into_iter().find_map(by_address))
 }

@@ -46,7 +46,7 @@ fn said(page: &Subject, said: &Said, notes: &mut Notes) {
     let (code, severity, what, help) = match said.kind.as_str() {
         "exception" => (
             "script-error",
-            Severity::High,
+            Severity::Critical,
             "Uncaught",
             "Mend the code that throws it. What follows that line does not run.",
         ),
@@ -77,8 +77,15 @@ fn said(page: &Subject, said: &Said, notes: &mut Notes) {
 
 fn failed(page: &Subject, request: &Request, notes: &mut Notes) {
     let how = match (request.status, request.failure.as_deref(), page.barriers.get(&request.url)) {
-        // A browser asks for this by itself.
+        // A browser asks for the first by itself, and the second is mixed content.
         _ if request.url.ends_with("/favicon.ico") && request.kind == "other" => return,
+        _ if page.is_secure()
+            && request.url.starts_with("http:")
+            && request.status.is_none()
+            && !matches!(request.kind.as_str(), "fetch" | "xhr") =>
+        {
+            return;
+        }
         (Some(status @ 400..), ..) => format!("answered {status}"),
         (_, None, _) => return,
         // The page itself called it off, or another check names it.

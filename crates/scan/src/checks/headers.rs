@@ -1,7 +1,7 @@
 //! The security headers of the page's own answer.
 
 use super::{Draft, Notes, Subject};
-use crate::finding::Severity::{self, High, Low, Medium};
+use crate::finding::Severity::{self, Critical, Low, Medium};
 use crate::report::CheckStatus;
 
 pub fn check(page: &Subject, notes: &mut Notes) {
@@ -35,7 +35,7 @@ pub fn check(page: &Subject, notes: &mut Notes) {
     let age = transport.split_once("max-age=").map(|(_, rest)| rest.trim_start_matches('"')).unwrap_or_default();
     let hsts = "Serve HTTPS, and send `Strict-Transport-Security: max-age=31536000`.";
     if !page.is_secure() && !page.is_local {
-        lacks("no-https", High, false, "The page is served over plain HTTP.", hsts);
+        lacks("no-https", Critical, false, "The page is served over plain HTTP.", hsts);
     } else if !age.starts_with(|digit| ('1'..='9').contains(&digit)) {
         lacks("missing-hsts", Medium, page.is_local, "There is no HSTS, so a visit can be turned to plain HTTP.", hsts);
     }

@@ -1,7 +1,7 @@
 //! HTTP resources and form actions on an HTTPS page.
 
 use super::{Draft, Notes, Subject};
-use crate::finding::Severity::{High, Medium};
+use crate::finding::Severity::{Critical, High, Medium};
 use crate::report::CheckStatus;
 
 pub fn check(page: &Subject, notes: &mut Notes) {
@@ -19,7 +19,7 @@ pub fn check(page: &Subject, notes: &mut Notes) {
     for (url, kind) in named.chain(unnamed.map(|it| (it.url.as_str(), it.kind.as_str()))) {
         let short = page.short(url);
         let (code, severity, message) = match kind {
-            "form" => ("insecure-form-action", High, format!("A form is sent to {short}, unencrypted.")),
+            "form" => ("insecure-form-action", Critical, format!("A form is sent to {short}, unencrypted.")),
             "img" | "image" | "video" | "audio" | "source" | "media" => (
                 "insecure-resource",
                 Medium,
