@@ -185,19 +185,19 @@ impl Page {
                 let new =
                     if finding.status == Some(BaselineStatus::New) { self.paint(RED, "NEW ") } else { String::new() };
                 let (severity, id) = (
-                    self.paint(style_of(finding.severity), &format!("{:<6}", word(finding.severity))),
+                    self.paint(style_of(finding.severity), &format!("{:<8}", word(finding.severity))),
                     self.paint(DIM, &finding.id[..8]),
                 );
                 self.line(format!("    {severity} {id}  {new}{}", safe(&shorten(&finding.message, 200))));
                 let place = place(finding, scan);
                 if !place.is_empty() {
-                    self.line(format!("{:21}{}", "", self.paint(DIM, &safe(&shorten(&place, 200)))));
+                    self.line(format!("{:23}{}", "", self.paint(DIM, &safe(&shorten(&place, 200)))));
                 }
             }
             if kind.len() > MOST_OF_A_KIND {
-                self.line(format!("{:21}… and {} more of this kind", "", kind.len() - MOST_OF_A_KIND));
+                self.line(format!("{:23}… and {} more of this kind", "", kind.len() - MOST_OF_A_KIND));
             }
-            self.help(&" ".repeat(21), &shorten(&kind[0].help, 400));
+            self.help(&" ".repeat(23), &shorten(&kind[0].help, 400));
         }
         summary
             .remarks

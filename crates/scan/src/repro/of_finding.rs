@@ -92,10 +92,10 @@ impl Writer<'_> {
     }
 
     /// Nothing says when a page has done all that it will, so this waits for the event and is glad if none comes.
-    fn linger(&self, event: &str, list: &str) -> String {
+    fn linger(&self, event: &str, condition: &str) -> String {
         let timeout = self.watch_ms();
         format!(
-            "// It may come after the page has loaded.\nawait page.waitForEvent('{event}', {{ predicate: () => {list}.length > 0, timeout: {timeout} }}).catch(() => {{}});"
+            "// It may come after the page has loaded.\nawait page.waitForEvent('{event}', {{ predicate: () => {condition}, timeout: {timeout} }}).catch(() => {{}});"
         )
     }
 
@@ -139,7 +139,7 @@ impl Writer<'_> {
         body(
             title,
             format!("{}\n{listeners}", self.list(list)),
-            format!("{}\nexpect({list}).toEqual([]);", self.linger(event, list)),
+            format!("{}\nexpect({list}).toEqual([]);", self.linger(event, &format!("{list}.length > 0"))),
         )
     }
 
@@ -307,7 +307,7 @@ impl Writer<'_> {
             return body(
                 format!("does not contact {} unasked", url?),
                 before,
-                format!("{}\nexpect(requests).toEqual([]);", self.linger("request", "requests")),
+                format!("{}\nexpect(requests).toEqual([]);", self.linger("request", "requests.length > 0")),
             );
         }
         let before = format!(
@@ -353,53 +353,52 @@ impl Writer<'_> {
 
     fn weight(&self) -> Option<Body> {
         let Self { name, pattern, .. } = self;
-        let before = format!(
-            "const loaded{} = [];\npage.on('requestfinished', (request) => loaded.push(request));",
-            self.style.typed(": import('@playwright/test').Request[]")
-        );
-        let linger = format!(
-            "// Some may come after the page has loaded.\nawait page.waitForEvent('requestfinished', {{ timeout: {MARGIN_MS} }}).catch(() => {{}});"
-        );
-        let sizes = |requests: &str| {
-            format!(
-                "{linger}\nconst sizes = await Promise.all({requests}.map(async (request) => (await request.sizes()).responseBodySize));"
-            )
+        // `keep` is a condition on `request` and its `size`.
+        let sized = |title: String, keep: &str, condition: &str, check: String| {
+            let before = format!(
+                "const sizes{} = [];\npage.on('requestfinished', async (request) => {{\n  const size = await request.sizes().then((all) => all.responseBodySize, () => 0);\n  {keep}sizes.push(size);\n}});",
+                self.style.typed(": number[]")
+            );
+            body(title, before, format!("{}\n{check}", self.linger("requestfinished", condition)))
         };
-        let its = format!("loaded.filter((request) => {pattern}.test(request.url()))");
+        let of_it = |title: String, condition: String| {
+            let keep = format!("if ({pattern}.test(request.url()) && {condition}) ");
+            sized(title, &keep, "sizes.length > 0", "expect(sizes).toEqual([]);".to_owned())
+        };
         let blocking = format!(
             "const blocking = await page.evaluate(() =>\n  performance.getEntriesByType('resource').filter((entry{}) => entry.renderBlockingStatus === 'blocking').map((entry) => entry.name),\n);",
             self.style.typed(": any")
         );
         match self.finding.code.as_str() {
-            "heavy-page" => body(
-                "is not too heavy",
-                before,
-                format!(
-                    "{}\nexpect(sizes.reduce((sum, size) => sum + size, 0)).toBeLessThanOrEqual({});",
-                    sizes("loaded"),
-                    weight::MOST_BYTES
-                ),
-            ),
-            "many-requests" => body(
-                "makes few enough requests",
-                before,
-                format!("{linger}\nexpect(loaded.length).toBeLessThanOrEqual({});", weight::MOST_REQUESTS),
-            ),
-            "oversized-asset" => body(
-                format!("keeps {name} small"),
-                before,
-                format!(
-                    "{}\nexpect(sizes.filter((size) => size > {})).toEqual([]);",
-                    sizes(&its),
-                    weight::LARGEST_ASSET
-                ),
-            ),
-            "uncompressed-asset" => body(
+            "heavy-page" => {
+                let (sum, most) = ("sizes.reduce((sum, size) => sum + size, 0)", weight::MOST_BYTES);
+                sized(
+                    "is not too heavy".to_owned(),
+                    "",
+                    &format!("{sum} > {most}"),
+                    format!("expect({sum}).toBeLessThanOrEqual({most});"),
+                )
+            }
+            "many-requests" => {
+                let (before, most) = (
+                    format!(
+                        "{}\npage.on('request', (request) => requests.push(request.url()));",
+                        self.list("requests")
+                    ),
+                    weight::MOST_REQUESTS,
+                );
+                let linger = self.linger("request", &format!("requests.length > {most}"));
+                body(
+                    "makes few enough requests",
+                    before,
+                    format!("{linger}\nexpect(requests.length).toBeLessThanOrEqual({most});"),
+                )
+            }
+            "oversized-asset" => of_it(format!("keeps {name} small"), format!("size > {}", weight::LARGEST_ASSET)),
+            "uncompressed-asset" => of_it(
                 format!("gets {name} compressed"),
-                before,
                 format!(
-                    "{linger}\n{}\nfor (const request of {its}) {{\n  const isLarge = (await request.sizes()).responseBodySize >= {};\n  if (isLarge && !(await request.response())?.headers()['content-encoding']) uncompressed.push(request.url());\n}}\nexpect(uncompressed).toEqual([]);",
-                    self.list("uncompressed"),
+                    "size >= {} && !(await request.response())?.headers()['content-encoding']",
                     weight::LEAST_WASTE
                 ),
             ),
