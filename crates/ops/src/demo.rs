@@ -34,7 +34,7 @@ pub struct DemoInput {
 #[serde(untagged)]
 pub enum Shown {
     Run(Box<RunDocument>),
-    Verify(VerifyDocument),
+    Verify(Box<VerifyDocument>),
     Prove(Box<ProveDocument>),
 }
 
@@ -154,7 +154,11 @@ impl Stage {
     fn verify(&mut self, story: &'static str, fresh: bool, expected: VerifyOutcome) -> Result<bool> {
         let verified = Verify::perform(&self.context, VerifyInput { fresh, ..VerifyInput::default() })?;
         let is_as_told = verified.outcome == expected;
-        self.show(story, if fresh { "truegreen verify --fresh" } else { "truegreen verify" }, Shown::Verify(verified));
+        self.show(
+            story,
+            if fresh { "truegreen verify --fresh" } else { "truegreen verify" },
+            Shown::Verify(Box::new(verified)),
+        );
         Ok(is_as_told)
     }
 

@@ -48,7 +48,8 @@ impl Target {
 pub fn targets(traffic: &Traffic, typed: &[String], kinds: &[FaultKind], redactor: &mut Redactor) -> Vec<Target> {
     let mut requests: Vec<(Endpoint, Vec<Call>)> = Vec::new();
     // What the test's own route refuses is broken already.
-    for call in traffic.calls.iter().filter(|call| !call.is_aside && !(call.is_mocked && call.answer.is_none())) {
+    let is_refused = |call: &Call| call.is_mocked && call.answer.is_none();
+    for call in traffic.calls.iter().filter(|call| !call.is_aside && !is_refused(call)) {
         let Some(endpoint) = Endpoint::of(call) else { continue };
         match requests
             .iter_mut()

@@ -56,7 +56,7 @@ fn input_schema(entry: &Entry, schema: &Value) -> Value {
     input
 }
 
-/// Only the top of the document. Its whole schema ships in the package, and would fill the context window.
+/// Only the outcome and the ids. Its whole schema ships in the package, and would fill the context window.
 fn output_schema(entry: &Entry) -> Value {
     let schema = (entry.output_schema)().to_value();
     let mut properties = Map::new();
@@ -72,7 +72,7 @@ fn output_schema(entry: &Entry) -> Value {
                 words.extend(is_a_job(entry.name).then(|| "waiting".into()));
                 properties.insert(name.clone(), json!({ "type": "string", "enum": words }));
             }
-            _ if name.ends_with("Id") || name == "counts" || kind == "array" => {
+            _ if name.ends_with("Id") => {
                 properties.insert(name.clone(), json!({ "type": kind }));
             }
             _ => {}

@@ -114,7 +114,8 @@ impl<'a> Visitor<'a> {
         visitor
             .redactor
             .learn_environment(items.filter(|value| value.len() >= 16).map(|value| ("STORED_SECRET", value)));
-        visitor.hide(&visitor.stored.clone().unwrap_or_default());
+        let cookies = state.iter().flat_map(|state| state["cookies"].as_array()).flatten();
+        visitor.hide(cookies.filter_map(|cookie| cookie["value"].as_str()).filter(|value| value.len() >= 16));
         Ok(visitor)
     }
 
@@ -176,11 +177,11 @@ impl<'a> Visitor<'a> {
         let limit = self.time_for(TIME_TO_READ, 0.9);
         let job = json!({ "do": "gather", "audits": audits, "limitMs": limit.as_millis() as u64 });
         Ok(self.ask(job, limit)?.map(|facts: Facts| {
-            self.hide(&facts.cookies);
             let lines = facts.requests.iter().flat_map(|request| request.headers("set-cookie"));
-            self.redactor.learn_environment(
-                lines.filter_map(|line| line.split(';').next()?.split_once('=')).map(|(_, value)| ("COOKIE", value)),
-            );
+            let sent = lines.filter_map(|line| Some(line.split(';').next()?.split_once('=')?.1));
+            // One that only repeats a part of the page's address would garble every address.
+            let place = &shown.url[..url::Position::AfterPath];
+            self.hide(facts.cookies.iter().map(|it| it.value.as_str()).chain(sent).filter(|it| !place.contains(it)));
             let failed = facts.requests.iter().filter(|request| request.failure.is_some() && request.status.is_none());
             let barriers = failed
                 .filter_map(|it| Some((it.url.clone(), self.proxy.barrier_to(&Url::parse(&it.url).ok()?)?)))
@@ -229,8 +230,8 @@ impl<'a> Visitor<'a> {
         self.driver = None;
     }
 
-    fn hide(&mut self, cookies: &[Cookie]) {
-        self.redactor.learn_environment(cookies.iter().map(|cookie| ("COOKIE", cookie.value.as_str())));
+    fn hide<'v>(&mut self, cookies: impl Iterator<Item = &'v str>) {
+        self.redactor.learn_environment(cookies.map(|value| ("COOKIE", value)));
     }
 
     fn start(&mut self) -> Result<()> {

@@ -83,6 +83,14 @@ impl Checkout {
 
     fn can_borrow(&self, owner: &Path, members: &[PathBuf]) -> bool {
         let (then, now) = (self.top.join(owner), self.original.join(owner));
+        // patch-package changes what is installed, and no lock file says so.
+        let patches = |folder: &Path| -> BTreeSet<Vec<u8>> {
+            let entries = fs::read_dir(folder.join("patches")).into_iter().flatten().flatten();
+            entries.filter_map(|entry| fs::read(entry.path()).ok()).collect()
+        };
+        if patches(&then) != patches(&now) {
+            return false;
+        }
         let Some((lock, _)) = lock_in(&then) else {
             return members.iter().all(|member| {
                 let [then, now] =
