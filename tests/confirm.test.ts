@@ -152,6 +152,11 @@ test("each side has the packages that its lock file names, and a workspace's own
   expect(checkouts(shop)).toEqual([]);
 });
 
+test('a spec whose config lies in another folder is not run without it', async () => {
+  const shop = repository({ 'playwright.config.ts': null, 'web/playwright.config.ts': config(), 'web/a.spec.ts': '' });
+  expect((await confirm(shop, 'web/a.spec.ts')).error.message).toContain('web/playwright.config.ts');
+});
+
 test('a wrong call names its cause, and checkouts go when the command is killed', async () => {
   const shop = repository({ 'tests/bug.spec.ts': checks('2, 3', 6) });
   shop.commit();

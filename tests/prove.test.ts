@@ -161,6 +161,29 @@ test('uses the login', async ({ request }) => { expect(token).toBeGreaterThan(0)
   });
 });
 
+test('a made-up answer that fails a test by itself is no catch', async () => {
+  const saving = (title, script, more = '') => `test('${title}', async ({ page, baseURL }) => {
+  await open(page, "${script}.then((text) => (out.value = text))");
+  await expect(page.getByRole('status')).toHaveText('Saved');
+  ${more}
+});`;
+  const POST = `call('/api/notes', { text: 'Milk' }).then((it) => it.count && 'Saved')`;
+  const CONTROLLED = `navigator.serviceWorker.register('/worker.js'); await new Promise((go) => (navigator.serviceWorker.oncontrollerchange = go));`;
+  const app = await backend({
+    saves: [
+      RESET,
+      saving('redirected', `fetch('/api/moved', { method: 'POST' }).then((it) => it.redirected && 'Saved')`),
+      saving('through a worker', CONTROLLED + POST),
+      saving('asks unseen', POST, `expect(await (await fetch(baseURL + '/api/notes')).json()).toEqual(['Milk']);`),
+    ].join('\n'),
+  });
+  expect(results(await app.json('prove', '--faults', 'lost-write'))).toEqual({
+    redirected: { 'POST /api/moved lost-write': 'not-delivered' },
+    'through a worker': { 'POST /api/notes lost-write': 'survived' },
+    'asks unseen': { 'POST /api/notes lost-write': 'caught' },
+  });
+});
+
 test('tests that write never run beside another, and teardown waits for the trials', async () => {
   const log = `const log = (word) => require('node:fs').appendFileSync(process.env.HOME + '/log', word + ' ');`;
   const writer = (name) => `${log} test('${name}', async ({ request }) => {

@@ -92,6 +92,27 @@ test('a threshold fails the scan, and page text stays text in each format', asyn
   });
 });
 
+test('what a script brings late is waited for, by the scan and by its spec', async () => {
+  const late = `view.innerHTML = '<a href="/gone">Offers</a><img src="/a.svg"><img src="/a.svg?b">'; console.error('%cNo %s', 'color: red', 'stock')`;
+  const routes = {
+    '/': `<a href="#settings">Settings</a><p id="view"></p><script>addEventListener('hashchange', () => {});
+      fetch('/data').then(() => setTimeout(() => { ${late} }, 600))</script>`,
+    '/data': (_, response) => setTimeout(() => response.end(), 400),
+    '/waiting': `<script>fetch('/never')</script>`,
+    '/never': () => {},
+  };
+  const { at } = await serve(routes);
+  const shop = project({});
+  const { findings, pages } = await shop.json('scan', at, `${at}/waiting`, '--checks=links,console,accessibility');
+  const about = (code) => findings.filter((finding) => finding.code === code);
+  expect([about('console-error'), about('missing-fragment')]).toMatchObject([[{ subject: 'No stock' }], []]);
+  expect(pages[1].checks[0]).toMatchObject({ status: 'partial', remarks: [expect.stringContaining('/never')] });
+
+  for (const [{ id }] of [about('broken-link'), about('image-alt')]) await shop.cli('repro', id);
+  routes['/'] = routes['/'].replace('<img ', '<img alt="" ');
+  expect((await shop.run()).counts).toMatchObject({ failed: 2, passed: 0 });
+});
+
 test('each way that a page fails to open has its own words, and leaves no check clean', async () => {
   const site = await planted();
   const { at } = await serve({

@@ -48,6 +48,7 @@ export async function gather({ page, context, recorder }: Visit, { audits, limit
     return (await within(until - now(), settled)) ?? { error: `it took longer than ${Math.round(limitMs / 1000)} s` };
   };
   const document = await attempt(page.evaluate(survey).then((text) => JSON.parse(text) as { elements: number }));
+  const [readAtMs, pending] = [Math.round(now() - recorder.started), [...recorder.pending].map((it) => it.url())];
   // Taken now, since the audit would add to them.
   const [said, requests, cookies] = [[...recorder.said], await recorder.requests(), await context.cookies()];
 
@@ -62,5 +63,14 @@ export async function gather({ page, context, recorder }: Visit, { audits, limit
   const beyond = frames
     .slice(MOST_FRAMES)
     .map((frame) => ({ url: frame.url(), error: 'the page has too many frames' }));
-  return { document, said, requests, cookies, audits: [...results.filter(Boolean), ...beyond], skippedRules };
+  return {
+    document,
+    readAtMs,
+    pending,
+    said,
+    requests,
+    cookies,
+    audits: [...results.filter(Boolean), ...beyond],
+    skippedRules,
+  };
 }

@@ -1,5 +1,5 @@
 // What a page asks for and what it says, from its first request on.
-import type { Page, Request, Response } from '@playwright/test';
+import type { ConsoleMessage, Page, Request, Response } from '@playwright/test';
 import { now, within } from '../playwright/internals/clock';
 
 interface Said {
@@ -32,12 +32,22 @@ const TIME_FOR_DETAILS_MS = 3_000;
 /** They stay open by design. */
 const ENDLESS = /^(eventsource|websocket|media)$/;
 
+/** Playwright leaves the `%s` in, and joins the arguments with spaces. */
+function textOf(message: ConsoleMessage): string {
+  const [first = '', ...rest] = message.args().map(String);
+  if (rest.length === 0 || !message.text().startsWith(first) || !/%[sdifoOc]/.test(first)) return message.text();
+  const filled = first.replace(/%[sdifoOc]/g, (mark) =>
+    rest.length === 0 ? mark : mark === '%c' ? (rest.shift(), '') : rest.shift()!,
+  );
+  return [filled, ...rest].join(' ');
+}
+
 export class Recorder {
   readonly said: Said[] = [];
   readonly pending = new Set<Request>();
   /** When a request last began or ended. */
   stirredAt = now();
-  private readonly started = now();
+  readonly started = now();
   private readonly fetched = new Map<Request, Fetched>();
   private readonly details: Promise<unknown>[] = [];
 
@@ -46,7 +56,7 @@ export class Recorder {
       const { url, lineNumber, columnNumber } = message.location();
       const kind = message.type() === 'assert' ? 'error' : message.type();
       if (kind === 'error' || kind === 'warning')
-        this.say(kind, message.text(), [url, lineNumber + 1, columnNumber + 1]);
+        this.say(kind, textOf(message), [url, lineNumber + 1, columnNumber + 1]);
     });
     page.on('pageerror', ({ name, message, stack }) => {
       const [, url = '', line, column] = /^\s+at .*?(https?:\/\/[^\s)]+):(\d+):(\d+)/m.exec(stack ?? '') ?? [];

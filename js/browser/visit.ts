@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { BrowserContext, Page, Request, Response } from '@playwright/test';
 import { activity, type Activity, track } from '../page/activity';
+import { noteHashListeners } from '../page/survey';
 import { watchVitals } from '../page/vitals';
 import { now, sleep, within } from '../playwright/internals/clock';
 import { evaluate } from '../playwright/internals/connection';
@@ -22,6 +23,7 @@ interface Opened {
 }
 
 const QUIET_MS = 300;
+const MOST_ROUNDS = 3;
 const LONGEST_SETTLING_MS = 5_000;
 /** A timer that is set as the page loads often brings a banner, an error or the content itself. */
 const TIMER_HORIZON_MS = 3_500;
@@ -52,7 +54,7 @@ export class Visit {
   }
 
   static async prepare(context: BrowserContext, measures: boolean): Promise<Visit> {
-    await context.addInitScript(`(${track})();${measures ? vitalsScript() : ''}`);
+    await context.addInitScript(`(${track})();(${noteHashListeners})();${measures ? vitalsScript() : ''}`);
     return new Visit(context, await context.newPage());
   }
 
@@ -102,15 +104,21 @@ export class Visit {
     );
   }
 
+  /** An answer may set a timer of its own, so the timers are read again after one. */
   private async settle(until: number): Promise<void> {
     const { page, recorder } = this;
-    const timers = await within(
-      until - now(),
-      evaluate<Activity>(page.mainFrame(), 'css=:root', activity, TIMER_HORIZON_MS),
-    );
-    const earliest = now() + (timers?.due ?? 0) + QUIET_MS;
-    const isBusy = (): boolean =>
-      now() < earliest || recorder.pending.size > 0 || now() < recorder.stirredAt + QUIET_MS;
-    while (now() < until && isBusy()) await sleep(20);
+    for (
+      let [rounds, readAt] = [0, 0];
+      rounds < MOST_ROUNDS && recorder.stirredAt > readAt && now() < until;
+      rounds++
+    ) {
+      readAt = now();
+      const timers = evaluate<Activity>(page.mainFrame(), 'css=:root', activity, TIMER_HORIZON_MS);
+      const due = (await within(until - now(), timers))?.due ?? 0;
+      const earliest = now() + due + (due > 0 || rounds === 0 ? QUIET_MS : 0);
+      const isBusy = (): boolean =>
+        now() < earliest || recorder.pending.size > 0 || now() < recorder.stirredAt + QUIET_MS;
+      while (now() < until && isBusy()) await sleep(20);
+    }
   }
 }

@@ -2,6 +2,16 @@
 // own function. `crates/scan/src/facts.rs` says what each field means.
 import type { Vital } from './vitals';
 
+/** Runs before the page's own scripts. */
+export function noteHashListeners(): void {
+  window.addEventListener = new Proxy(window.addEventListener, {
+    apply(original, self, args: unknown[]) {
+      if (args[0] === 'hashchange') Reflect.set(window, Symbol.for('truegreen.watchesHash'), true);
+      return Reflect.apply(original, self, args) as void;
+    },
+  });
+}
+
 export function survey(): string {
   const MOST = 5_000;
   const LOADED = 'img[src],script[src],iframe[src],source[src],video[src],audio[src],embed[src],track[src],input[src]';
@@ -90,6 +100,7 @@ export function survey(): string {
     asksConsent: all('[id*=consent i],[class*=consent i],[id*=cookie i],[class*=cookie i],[aria-label*=cookie i]').some(
       (it) => it.checkVisibility(),
     ),
+    watchesHash: Boolean(onhashchange) || Symbol.for('truegreen.watchesHash') in window,
     links: [...links.values()],
     insecure: insecure.slice(0, MOST),
     images: images.slice(0, MOST),

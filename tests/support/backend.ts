@@ -25,6 +25,8 @@ require('node:http').createServer(async (request, response) => {
       return notes.includes(text) ? response.writeHead(409).end() : json({ count: notes.push(text) });
     }
     case 'POST /graphql': return json({ data: body.includes('mutation') ? { pay: true } : { me: 'Ada' } });
+    case 'POST /api/moved': return response.writeHead(303, { location: '/api/notes' }).end();
+    case 'GET /worker.js': return send('text/javascript', 'onactivate = () => clients.claim(); onfetch = (it) => it.respondWith(fetch(it.request));');
     case 'GET /api/packed': return send('application/json', zlib.gzipSync('{"id":12345678901234567890123,"price":42}'), { 'content-encoding': 'gzip' });
     case 'GET /api/image': return send('image/png', Buffer.from([137, 255, 0]));
     case 'GET /api/huge': return json(['x'.repeat(2e6)]);

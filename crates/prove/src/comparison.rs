@@ -127,7 +127,7 @@ fn weigh(before: SideResult, after: SideResult) -> Result<Option<ConfirmOutcome>
         (Skipped | NotRun, Skipped | NotRun) | (NotRun, Passed) | (Passed | FailedAssertion, NotRun) => Ok(None),
         (FailedElsewhere, _) => Err([
             "no-assertion-failed",
-            "Before the fix, this test failed outside any assertion, which need not be because of the bug.",
+            "Before the fix, this test died in an action, a wait or its own code, which need not be because of the bug.",
             "Assert on the bug before that line, as in `await expect(button).toBeEnabled()` before a click.",
         ]),
         (Skipped, _) | (_, Skipped) => Err([

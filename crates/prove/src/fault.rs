@@ -169,6 +169,11 @@ fn as_if_saved(call: &Call, usual: &Call) -> Order {
         let text = |spot: json::Spot| if let Held::Text(text) = spot.held { Some((spot.path, text)) } else { None };
         match json::parse(sent) {
             Some(_) => json::spots(sent).into_iter().filter_map(text).collect(),
+            None if sent.starts_with("--") => {
+                let parts =
+                    sent.split("\r\n--").filter_map(|part| part.split_once("; name=")?.1.split_once("\r\n\r\n"));
+                parts.map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
+            }
             None => url::form_urlencoded::parse(sent.as_bytes()).into_owned().collect(),
         }
     };
@@ -195,6 +200,17 @@ mod tests {
         let order =
             Fault::LostWrite.order(&Call::of("POST /notes").sending(r#"{"text":"note 42"}"#), Way::Network, &usual);
         assert_eq!(order, Order::Answer { status: 201, headers: vec![], body: r#"{"id":1,"text":"note 42"}"#.into() });
+    }
+
+    #[test]
+    fn so_does_one_of_a_form() {
+        let form = |mark: &str, text: &str| {
+            Call::of("POST /notes")
+                .sending(&format!("--{mark}\r\nContent-Disposition: form-data; name=\"a\"\r\n\r\n{text}\r\n--{mark}--"))
+        };
+        let order =
+            Fault::LostWrite.order(&form("y", "note 42"), Way::Network, &form("x", "note 17").answered(200, "note 17"));
+        assert_eq!(order, Order::Answer { status: 200, headers: vec![], body: "note 42".into() });
     }
 
     #[test]

@@ -135,6 +135,10 @@ impl Candidate {
             State::NotDelivered => {
                 (FaultResult::NotDelivered, format!("had no `{}` that this fault could be put into", target.name))
             }
+            State::NotImitable => (
+                FaultResult::NotDelivered,
+                format!("fails on a made-up answer to `{}` even when the write is not lost", target.name),
+            ),
             State::Pending if self.subject.halt.is_some() => {
                 (FaultResult::NotDelivered, "was not tried with it, since it fails without a fault too".to_owned())
             }
@@ -194,6 +198,10 @@ impl Lab<'_> {
         let verdict = run.verdict();
         let (mut failures, mut reasons) = (verdict.failures, verdict.reasons);
         reasons.retain(Reason::blocks);
+        for reason in reasons.iter_mut().filter(|reason| reason.code == "no-tests") {
+            reason.help =
+                "`truegreen plan` lists the tests. Where none is fine, as with `--only-changed`, accept exit 3.".into();
+        }
         let (mut counts, mut faults, mut tests, mut untried) = (Score::default(), Vec::new(), Vec::new(), 0);
         let mut endpoints: BTreeMap<&str, EndpointScore> = BTreeMap::new();
         let mut is_unsteady = !failures.is_empty();
@@ -260,9 +268,12 @@ impl Lab<'_> {
         }
         let (message, help) = match () {
             () if counts.delivered() > 0 => return None,
+            () if self.candidates.iter().flat_map(|it| &it.subject.faults).any(|it| it.state == State::NotImitable) => {
+                ("The answers to these writes cannot be imitated.", "Name other kinds with `--faults`.")
+            }
             () if counts.not_delivered > 0 => (
                 "No fault reached a page or a test.",
-                "A service worker that answers by itself does this. Set `serviceWorkers: 'block'` in Playwright's config.",
+                "The tests did not make the same requests again. Have each wait for what it asks for.",
             ),
             () if self.candidates.iter().any(|candidate| !candidate.targets.is_empty()) => {
                 ("No fault of these kinds fits the requests that the tests make.", "Name other kinds with `--faults`.")
@@ -273,7 +284,7 @@ impl Lab<'_> {
             ),
             () => (
                 "The tests make no fetch, XHR or `request` call, so there is nothing to break.",
-                "Choose tests that talk to a backend. `truegreen assess` reads the others.",
+                "Choose tests that talk to a backend. If a service worker answers for it, set `serviceWorkers: 'block'`.",
             ),
         };
         Some(Reason::new("nothing-delivered", Level::Block, message, help))

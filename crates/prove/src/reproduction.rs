@@ -6,7 +6,11 @@ use std::path::Path;
 use regex::RegexBuilder;
 use truegreen_source::{Workspace, is_script, is_spec};
 
-const TEST_FOLDERS: [&str; 9] =
+/// Folders that hold nothing but tests, wherever they are.
+const OF_TESTS: [&str; 8] =
+    ["test", "tests", "__tests__", "e2e", "playwright", "test-utils", "test-helpers", "test-support"];
+/// Words for the folder that a spec is in. An app may have an `integration` or an `ab-testing` of its own.
+const OF_SPECS: [&str; 9] =
     ["test", "tests", "e2e", "playwright", "spec", "specs", "integration", "acceptance", "testing"];
 
 /// The specs that one of Playwright's filters names. `folder` is where it is read from, and `files` are from `root`.
@@ -25,12 +29,14 @@ pub fn specs<'a>(filter: &str, root: &Path, folder: &Path, files: &[&'a str]) ->
 }
 
 /// The outermost folder of tests that a file is in, within its own package.
-fn test_folder<'a>(file: &'a str, root: &Path) -> Option<&'a Path> {
+fn test_folder<'a>(file: &'a str, root: &Path, is_of_a_spec: bool) -> Option<&'a Path> {
     let folders: Vec<&Path> = Path::new(file).ancestors().skip(1).collect();
     let package = folders.iter().position(|folder| root.join(folder).join("package.json").exists());
     let is_of_tests = |folder: &&Path| {
         let name = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        name.split(['-', '_', '.']).any(|word| TEST_FOLDERS.contains(&word))
+        let is_in_the_app = folder.iter().any(|above| above == "src" || above == "lib" || above == "app");
+        OF_TESTS.contains(&name.as_str())
+            || (is_of_a_spec && !is_in_the_app && name.split(['-', '_', '.']).any(|word| OF_SPECS.contains(&word)))
     };
     folders[..=package.unwrap_or(folders.len() - 1)].iter().copied().rfind(is_of_tests)
 }
@@ -43,10 +49,13 @@ pub fn carried(
     files: &[&str],
     is_missing: impl Fn(&str) -> bool,
 ) -> BTreeSet<String> {
+    let is_beside =
+        |file: &str, spec: &str| test_folder(spec, root, true).is_some_and(|it| Path::new(file).starts_with(it));
     let is_test_code = |file: &&str| {
         let uses_playwright = |specifier: &str| specifier.contains("playwright");
         let name = file.rsplit('/').next().unwrap_or(file).to_lowercase();
-        test_folder(file, root).is_some()
+        test_folder(file, root, false).is_some()
+            || specs.iter().any(|spec| is_beside(file, spec))
             || workspace.module(file).is_ok_and(|module| module.specifiers().any(uses_playwright))
             || (is_missing(file) && ["helper", "fixture", "support", "page"].iter().any(|word| name.contains(word)))
     };
@@ -54,7 +63,7 @@ pub fn carried(
     let is_of = |file: &str, spec: &str| {
         // Snapshots and goals' recordings have the spec's name in their paths.
         let is_named_after = spec.rsplit('/').next().is_some_and(|name| file.contains(name));
-        let is_new_data = test_folder(spec, root).is_some_and(|it| Path::new(file).starts_with(it)) && is_missing(file);
+        let is_new_data = is_beside(file, spec) && is_missing(file);
         !is_script(file) && (is_named_after || is_new_data)
     };
     let data = files.iter().copied().filter(|file| specs.iter().any(|spec| is_of(file, spec)));
@@ -71,7 +80,7 @@ mod tests {
     fn the_tests_code_is_carried_and_the_apps_is_not() {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().canonicalize().unwrap();
-        let spec = "import '../steps.js'; import '../../src/price.js'; import '../../src/helpers.js'; import '../../lib/pom.js';";
+        let spec = "import '../steps.js'; import '../../src/price.js'; import '../../src/helpers.js'; import '../../lib/pom.js'; import '../../src/integration/tax.js'; import '../../ab-testing/flags.js';";
         let tree = [
             ("tests/cart/total.spec.js", spec),
             ("tests/cart/total.spec.js-snapshots/a.png", ""),
@@ -82,6 +91,8 @@ mod tests {
             ("lib/pom.js", "import '@playwright/test';"),
             ("src/price.js", ""),
             ("src/helpers.js", ""),
+            ("src/integration/tax.js", ""),
+            ("ab-testing/flags.js", ""),
             ("src/new.json", ""),
         ];
         for (file, text) in tree {

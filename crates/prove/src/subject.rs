@@ -44,6 +44,8 @@ pub struct Went {
     pub was_worker_new: bool,
     /// Some of its usual writes reached the server and others did not.
     pub is_half_done: bool,
+    /// It was given a made-up answer and never asked the server again, so that answer may be all that it failed on.
+    pub may_have_seen_through: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -52,6 +54,8 @@ pub enum State {
     /// The fault was delivered.
     Tried(Ending),
     NotDelivered,
+    /// The made-up answer of a lost write fails the test even when the write is not lost.
+    NotImitable,
 }
 
 #[derive(Debug, Clone)]
@@ -64,6 +68,8 @@ pub struct Planned {
     in_doubt: bool,
     needs_long_patience: bool,
     misfires: u8,
+    /// A failure that stands only if the test passes with the same made-up answer and a write that goes through.
+    pub on_probation: Option<Ending>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -112,6 +118,7 @@ impl Subject {
             in_doubt: false,
             needs_long_patience: false,
             misfires: 0,
+            on_probation: None,
         };
         Self {
             faults: faults.into_iter().map(planned).collect(),
@@ -179,6 +186,7 @@ impl Subject {
             if (has_failed && self.has_given_up_a_shortcut) || (fault.in_doubt && self.has_stumbled) {
                 fault.state = State::Pending;
             }
+            fault.on_probation.take_if(|_| self.has_stumbled);
             fault.in_doubt = false;
         }
         self.controls_due = self.controls_due.saturating_sub(1);
@@ -215,6 +223,12 @@ impl Subject {
         self.is_disturbed = true;
         self.controls_due = u8::from(self.is_wary || went.is_half_done || (has_failed && !went.delivered));
         let fault = &mut self.faults[position];
+        if let Some(failure) = fault.on_probation.take() {
+            let is_genuine = went.ending == Ending::Passed;
+            (fault.state, fault.in_doubt) =
+                (if is_genuine { State::Tried(failure) } else { State::NotImitable }, is_genuine);
+            return;
+        }
         fault.state = match &went.ending {
             Ending::Passed | Ending::Skipped if !went.delivered => State::NotDelivered,
             Ending::Passed | Ending::Skipped => State::Tried(went.ending),
@@ -224,6 +238,9 @@ impl Subject {
                     self.confirmed.insert(sameness);
                 } else if was_cut_too_soon && !self.confirmed.contains(&sameness) {
                     return fault.needs_long_patience = true;
+                }
+                if went.may_have_seen_through {
+                    return fault.on_probation = Some(went.ending);
                 }
                 fault.in_doubt = !was_clean;
                 State::Tried(went.ending)
@@ -251,7 +268,15 @@ mod tests {
 
     fn went(passes: bool) -> Went {
         let ending = if passes { Ending::Passed } else { failed() };
-        Went { ending, delivered: true, slowest_ms: 10, was_busy: false, was_worker_new: false, is_half_done: false }
+        Went {
+            ending,
+            delivered: true,
+            slowest_ms: 10,
+            was_busy: false,
+            was_worker_new: false,
+            is_half_done: false,
+            may_have_seen_through: false,
+        }
     }
 
     /// Runs a test with three faults to its end. Gives it, and the steps that it took.

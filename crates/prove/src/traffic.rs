@@ -53,6 +53,8 @@ pub struct Traffic {
     pub calls: Vec<Call>,
     /// It posted a form or opened a socket, which may change the backend unseen.
     pub has_other_writes: bool,
+    /// When a page was last asked for.
+    pub visited_at_ms: u64,
     /// What its pages said. Only the baseline reads them.
     pub texts: Vec<String>,
     pub delivered: u32,

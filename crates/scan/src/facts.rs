@@ -32,6 +32,9 @@ pub struct Opened {
 #[serde(default, rename_all = "camelCase")]
 pub struct Facts {
     pub document: Attempt<Document>,
+    /// How long after it was asked for the page was read, and the requests that were still open then.
+    pub read_at_ms: u64,
+    pub pending: Vec<String>,
     pub said: Vec<Said>,
     pub requests: Vec<Request>,
     /// The browser's, after the load.
@@ -56,6 +59,8 @@ pub struct Document {
     pub anchors: HashSet<String>,
     /// Something like a cookie banner shows.
     pub asks_consent: bool,
+    /// A script hears of changes to the fragment.
+    pub watches_hash: bool,
     pub links: Vec<Link>,
     /// What it names with `http:`.
     pub insecure: Vec<Insecure>,

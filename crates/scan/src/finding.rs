@@ -85,7 +85,7 @@ pub struct PageFinding {
     pub pages: Vec<String>,
     /// How often it occurs on the first of them.
     pub count: usize,
-    /// How long after the page was asked for it happened.
+    /// How long after the page was asked for it happened, or was seen.
     pub seen_at_ms: Option<u64>,
     /// With `--baseline`.
     pub status: Option<BaselineStatus>,

@@ -101,7 +101,8 @@ export class Network {
     this.hook.forgetRoutes();
     if (!scene) return;
     const { traffic, courier, slowestMs, wasBusy, texts } = scene;
-    const seen = { calls: traffic.calls, hasOtherWrites: traffic.hasOtherWrites, texts: [...texts] };
+    const { calls, hasOtherWrites, visitedAtMs } = traffic;
+    const seen = { calls, hasOtherWrites, visitedAtMs, texts: [...texts] };
     // A page that outlives its test has had no last look.
     const isUnknown = this.contexts.size > 0;
     scene.ask({ kind: 'end', ...seen, delivered: courier.delivered, slowestMs, wasBusy: wasBusy || isUnknown });

@@ -73,6 +73,8 @@ export class Traffic {
   readonly calls: Call[] = [];
   /** It posted a form or opened a socket, which may change the backend unseen. */
   hasOtherWrites = false;
+  /** When a page was last asked for. */
+  visitedAtMs = 0;
   /** A page's calls that have no whole answer yet. */
   readonly pending = new Map<Request, Promise<void>>();
   private readonly settle = new WeakMap<Request, () => void>();
@@ -102,6 +104,7 @@ export class Traffic {
   }
 
   requested(request: Request): void {
+    if (request.isNavigationRequest()) this.visitedAtMs = Math.round(now() - this.started);
     if (!isCall(request)) this.hasOtherWrites ||= request.isNavigationRequest() && request.method() !== 'GET';
     // Playwright routes only the first request of a chain of redirects.
     else if (!request.redirectedFrom()) {
@@ -115,12 +118,16 @@ export class Traffic {
     while (first.redirectedFrom()) first = first.redirectedFrom()!;
     const [call, status] = [this.known.get(first), response.status()];
     if (!call || (status >= 300 && status < 400 && response.headers().location)) return;
+    // What a service worker passes on is a call of its own, and only that one can be reached.
+    call.isAside ||= response.fromServiceWorker();
     const headers = Object.entries(response.headers()).map(([name, value]) => ({ name, value }));
-    await this.arrived(call, {
-      status,
-      headers,
-      read: async () => asBytes((await sendOwn(response, 'body', {})).binary),
-    });
+    const isEmpty = status === 204 || response.headers()['content-length'] === '0';
+    const read = async (): Promise<Buffer> => {
+      const bytes = asBytes((await sendOwn(response, 'body', {})).binary);
+      // Chromium gives no bytes for a body that it did not keep.
+      return bytes.length > 0 || isEmpty ? bytes : Promise.reject(new Error('The body was not kept.'));
+    };
+    await this.arrived(call, { status, headers, read });
     this.ended(first);
   }
 

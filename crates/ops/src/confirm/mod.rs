@@ -5,10 +5,11 @@ mod side;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use truegreen_evidence::paths::relative;
 use truegreen_evidence::{Level, Problem, Reason, RecordKind, Result, RunId};
 pub use truegreen_prove::{ComparedTest, ConfirmOutcome, SideResult};
 use truegreen_prove::{Comparison, compare, reproduction};
-use truegreen_runner::playwright::Args;
+use truegreen_runner::playwright::{Args, config_in};
 use truegreen_source::{files_in, git};
 
 pub use self::side::Side;
@@ -102,7 +103,16 @@ fn specs<'a>(args: &Args, project: &Project, suite: &Suite, files: &[&'a str]) -
         }
         specs.extend(found);
     }
-    Ok(specs)
+    let has_no_config = !project.root.join(&suite.reference.config).is_file();
+    let beside =
+        |spec: &&str| project.root.join(spec).ancestors().take_while(|it| *it != suite.folder).find_map(config_in);
+    match specs.iter().filter(|_| has_no_config).find_map(beside).filter(|config| config.starts_with(&project.root)) {
+        Some(config) => wrong_call(
+            format!("There is no Playwright config here, and the spec has one: {}.", relative(&config, &suite.folder)),
+            "Run confirm from that folder, or name it with `--config`.",
+        ),
+        None => Ok(specs),
+    }
 }
 
 pub struct Confirm;

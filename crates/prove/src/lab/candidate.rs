@@ -169,7 +169,10 @@ impl Candidate {
         if !met.contains(&call.id) {
             met.push(call.id);
         }
-        planned.fault.order(call, way, target.usual(nth(call, met)))
+        match planned.fault.order(call, way, target.usual(nth(call, met))) {
+            Order::Answer { .. } if planned.on_probation.is_some() && call.can_be_relayed => Order::Relay,
+            order => order,
+        }
     }
 
     /// The body to put in place of the one that `call` was answered with.
@@ -180,6 +183,10 @@ impl Candidate {
             return None;
         };
         let (planned, nth) = (&self.subject.faults[position], nth(&call, met));
+        if planned.on_probation.is_some() {
+            let order = planned.fault.order(&call, Way::Network, self.targets[planned.target].usual(nth));
+            return if let Order::Answer { body, .. } = order { Some(body) } else { None };
+        }
         // Another status means that sending it again went wrong, so a failure would not be the fault's.
         let is_as_usual = self.targets[planned.target].calls.iter().any(|usual| usual.status() == call.status());
         planned.fault.body(call.answer_body().filter(|_| is_as_usual)?, nth, typed)
@@ -201,9 +208,21 @@ impl Candidate {
         if step == Step::Control && ending == Ending::Passed {
             self.learn(&traffic);
         }
+        let may_have_seen_through =
+            matches!(step, Step::Fault(position) if self.may_have_seen_through(position, &traffic));
         let Traffic { delivered, slowest_ms, was_busy, .. } = traffic;
-        self.subject
-            .take(step, Went { ending, delivered: delivered > 0, slowest_ms, was_busy, was_worker_new, is_half_done });
+        self.subject.take(
+            step,
+            Went {
+                ending,
+                delivered: delivered > 0,
+                slowest_ms,
+                was_busy,
+                was_worker_new,
+                is_half_done,
+                may_have_seen_through,
+            },
+        );
     }
 
     fn ending(&self, TrialAttempt { observed, failure, .. }: TrialAttempt) -> Ending {
@@ -221,6 +240,16 @@ impl Candidate {
         let check = observed.raised.first().and_then(|raised| raised.check.clone());
         let check = check.or(wait.map(|wait| (wait.clone(), "waitFor".to_owned())));
         Ending::Failed(failure, check)
+    }
+
+    fn may_have_seen_through(&self, position: usize, traffic: &Traffic) -> bool {
+        let planned = &self.subject.faults[position];
+        let is_lost = |call: &&Call| planned.fault == Fault::LostWrite && self.targets[planned.target].has(call);
+        let is_a_read = |call: &Call| self.targets.iter().any(|target| !target.endpoint.is_write && target.has(call));
+        traffic.calls.iter().find(is_lost).is_some_and(|lost| {
+            traffic.visited_at_ms <= lost.at_ms
+                && !traffic.calls.iter().any(|call| call.id > lost.id && is_a_read(call))
+        })
     }
 
     /// All of a test's writes, or none, leave the backend as a control or no run would.

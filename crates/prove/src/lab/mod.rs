@@ -197,7 +197,10 @@ impl Trials for Lab<'_> {
         let attempt = attempts.into_iter().find(|attempt| attempt.observed.test == candidate.test);
         let trial = Trial {
             test: candidate.test.clone(),
-            fault: if let Step::Fault(position) = step { Some(candidate.fault_id(position)) } else { None },
+            fault: match step {
+                Step::Fault(at) if candidate.subject.faults[at].on_probation.is_none() => Some(candidate.fault_id(at)),
+                _ => None,
+            },
             delivered: traffic.delivered,
             patience_ms: candidate.subject.patience_ms(step),
             status: attempt.as_ref().map_or(AttemptStatus::NotRun, |attempt| attempt.observed.status),

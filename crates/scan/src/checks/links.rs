@@ -243,7 +243,8 @@ impl LinkChecker {
                 format!("Link to {end}, unless the redirect is meant to decide."),
             );
         }
-        if let Some(fragment) = fragment_of(url).filter(|_| !link.is_scripted && self.lacks(end, probe, url)) {
+        let is_a_route = link.is_scripted || (bare == without_fragment(&page.url) && routes_by_hash(page));
+        if let Some(fragment) = fragment_of(url).filter(|_| !is_a_route && self.lacks(end, probe, url)) {
             find(
                 "missing-fragment",
                 Medium,
@@ -267,6 +268,14 @@ impl LinkChecker {
             _ => false,
         }
     }
+}
+
+/// A script hears of its fragments, and none of them names an element.
+fn routes_by_hash(page: &Subject) -> bool {
+    let document = page.facts.document.value.as_ref().filter(|document| document.watches_hash);
+    document.is_some_and(|it| {
+        !it.links.iter().any(|link| link.href.strip_prefix('#').is_some_and(|name| it.anchors.contains(name)))
+    })
 }
 
 const NOT_FOLLOWED: &str = "since following could log out or change something";

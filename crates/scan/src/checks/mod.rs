@@ -12,7 +12,7 @@ pub mod weight;
 
 use std::collections::HashMap;
 
-use truegreen_evidence::text::shorten;
+use truegreen_evidence::text::{shorten, some_of};
 use truegreen_evidence::{Digest, Location};
 use truegreen_page::site::{is_loopback, site};
 use url::Url;
@@ -23,6 +23,9 @@ use crate::finding::{Check, PageFinding, Severity};
 use crate::net::Barrier;
 use crate::report::{CheckResult, CheckStatus};
 use crate::stable;
+
+/// Of the elements that share a finding.
+const MOST_SELECTORS: usize = 20;
 
 /// One page that loaded.
 pub struct Subject {
@@ -155,6 +158,8 @@ pub struct Judged {
 /// `redact` takes secrets out of all that the page said, before any id is made of it.
 pub fn judge(page: &Subject, checks: &[Check], links: &LinkChecker, redact: &mut dyn FnMut(&str) -> String) -> Judged {
     let mut judged = Judged::default();
+    let awaited: Vec<String> =
+        page.facts.pending.iter().filter(|url| page.is_own(url)).map(|url| page.short(url)).collect();
     for &check in checks {
         let mut notes = Notes { check, page, drafts: Vec::new(), status: CheckStatus::Ran, remarks: Vec::new() };
         match check {
@@ -170,6 +175,8 @@ pub fn judge(page: &Subject, checks: &[Check], links: &LinkChecker, redact: &mut
         }
         if page.is_unfinished && check != Check::SecurityHeaders {
             notes.gap("The page had not finished loading.");
+        } else if !awaited.is_empty() && check != Check::SecurityHeaders {
+            notes.gap(format!("The page was still waiting for {}.", some_of(&awaited)));
         }
         notes.write_to(&mut judged, redact);
     }
@@ -189,6 +196,12 @@ impl Notes<'_> {
             let list = if is_set_aside { &mut judged.set_aside } else { &mut judged.findings };
             if let Some(same) = list.iter_mut().rfind(|finding| finding.id == id) {
                 same.count += 1;
+                if let Some((all, own)) =
+                    same.selector.as_mut().zip(draft.selector).filter(|_| same.count <= MOST_SELECTORS)
+                {
+                    let own = redact(&own);
+                    all.extend((!all.split(", ").any(|known| known == own)).then(|| format!(", {own}")));
+                }
                 continue;
             }
             let location = draft.location.unwrap_or_else(|| Location::start_of(&url));
@@ -208,7 +221,7 @@ impl Notes<'_> {
                 help: redact(&draft.help),
                 pages: vec![url.clone()],
                 count: 1,
-                seen_at_ms: draft.seen_at_ms,
+                seen_at_ms: draft.seen_at_ms.or(Some(page.facts.read_at_ms)),
                 status: None,
             });
         }

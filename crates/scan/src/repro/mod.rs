@@ -115,6 +115,7 @@ pub fn of_pages(pages: &[Landmark], style: &Style) -> Spec {
             true => "await expect(page.locator('body')).toContainText(/\\S/, { useInnerText: true });".to_owned(),
             false => format!("await expect(page.locator('h1').filter({{ visible: true }}).first()).toContainText({}, {{ useInnerText: true }});", quoted(heading)),
         });
+        lines.push("// An error may come after the page has loaded.\nawait page.waitForEvent('pageerror', { timeout: 2000 }).catch(() => {});".to_owned());
         lines.push("expect(errors).toEqual([]);".to_owned());
         Test { title: format!("{} loads", path_of(url)), fixtures: "page", lines }
     };

@@ -99,6 +99,15 @@ impl Writer<'_> {
         )
     }
 
+    /// It is gone once it is mended, so it may never come.
+    fn await_element(&self, selector: &str) -> String {
+        format!(
+            "// A script may add it after the page has loaded.\nawait page.locator({}).first().waitFor({{ state: 'attached', timeout: {} }}).catch(() => {{}});",
+            quoted(selector),
+            self.watch_ms()
+        )
+    }
+
     fn console(&self) -> Option<Body> {
         let Self { name, pattern, .. } = self;
         // Playwright gives an error's name apart from its message.
@@ -145,9 +154,10 @@ impl Writer<'_> {
 
     fn link(&self) -> Option<Body> {
         let Self { name, pattern, .. } = self;
+        let wait = self.await_element(self.finding.selector.as_deref()?);
         let anchors = self.style.typed(": HTMLAnchorElement[]");
         let links = format!(
-            "const links = await page.locator('a[href], area[href]').evaluateAll((all{anchors}) => all.map((link) => link.href));"
+            "{wait}\nconst links = await page.locator('a[href], area[href]').evaluateAll((all{anchors}) => all.map((link) => link.href));"
         );
         let statuses = |options: &str| {
             format!(
@@ -170,9 +180,10 @@ impl Writer<'_> {
             "missing-fragment" => {
                 let fragment = Url::parse(self.subject).ok()?.fragment()?.to_owned();
                 let id = serde_json::Value::from(percent_encoding::percent_decode_str(&fragment).decode_utf8_lossy());
+                let timeout = self.watch_ms();
                 let (target, end) = (quoted(&format!("[id={id}], a[name={id}]")), quoted(&format!("#{fragment}")));
                 let after = format!(
-                    "{links}\n{}\nfor (const link of links.filter((link) => {pattern}.test(link) && link.endsWith({end}))) {{\n  await page.goto(link);\n  if ((await page.locator({target}).count()) === 0) dangling.push(link);\n}}\nexpect(dangling).toEqual([]);",
+                    "{links}\n{}\nfor (const link of links.filter((link) => {pattern}.test(link) && link.endsWith({end}))) {{\n  await page.goto(link);\n  await page.locator({target}).first().waitFor({{ state: 'attached', timeout: {timeout} }}).catch(() => dangling.push(link));\n}}\nexpect(dangling).toEqual([]);",
                     self.list("dangling")
                 );
                 body(format!("has no dangling link to {name}#{fragment}"), "", after)
@@ -183,7 +194,8 @@ impl Writer<'_> {
 
     fn accessibility(&self) -> Option<Body> {
         let PageFinding { code, location, pages, .. } = self.finding;
-        let selector = self.finding.selector.as_deref()?.rsplit(" >> ").next()?;
+        let innermost = self.finding.selector.as_deref()?.split(", ").filter_map(|one| one.rsplit(" >> ").next());
+        let selector = &innermost.collect::<Vec<_>>().join(", ");
         let filter = match self.subject.split_once(" on ").filter(|_| code == "color-contrast") {
             Some((colour, _)) => format!("node.any.some((check) => check.data?.fgColor === {})", quoted(colour)),
             // A position would pass with the next edit, so any element of that tag counts.
@@ -204,10 +216,10 @@ impl Writer<'_> {
             Some(_) => "page.frames().slice(1)".to_owned(),
             None => "[page.mainFrame()]".to_owned(),
         };
-        let awaited = quoted(if pages.contains(&location.file) { selector } else { "iframe" });
+        let wait = self.await_element(if pages.contains(&location.file) { selector } else { "iframe" });
         let window = if self.style.is_typescript { "(window as unknown as { axe: typeof axe })" } else { "window" };
         let after = format!(
-            "// What a script adds has to be there before it can be checked.\nawait page.locator({awaited}).first().waitFor({{ state: 'attached', timeout: 2000 }}).catch(() => {{}});\n{}\nfor (const frame of {frames}) {{\n  await frame.evaluate(axe.source);\n  const found = await frame.evaluate(async () => {{\n    const results = await {window}.axe.run({{ runOnly: [{}], iframes: false, elementRef: true }});\n    const nodes = results.violations.flatMap((violation) => violation.nodes);\n    return nodes.filter((node) => {filter}).map((node) => node.html);\n  }});\n  violations.push(...found);\n}}\nexpect(violations).toEqual([]);",
+            "{wait}\n{}\nfor (const frame of {frames}) {{\n  await frame.evaluate(axe.source);\n  const found = await frame.evaluate(async () => {{\n    const results = await {window}.axe.run({{ runOnly: [{}], iframes: false, elementRef: true }});\n    const nodes = results.violations.flatMap((violation) => violation.nodes);\n    return nodes.filter((node) => {filter}).map((node) => node.html);\n  }});\n  violations.push(...found);\n}}\nexpect(violations).toEqual([]);",
             self.list("violations"),
             quoted(code)
         );
@@ -342,10 +354,11 @@ impl Writer<'_> {
     }
 
     fn mixed_content(&self) -> Option<Body> {
+        let wait = self.await_element("[src^=\"http:\"], [action^=\"http:\"], link[href^=\"http:\"]");
         let before =
             format!("{}\npage.on('request', (request) => requested.push(request.url()));", self.list("requested"));
         let after = format!(
-            "// A browser turns some to HTTPS by itself, so the markup is read too.\nconst named = await page.locator(':not(a, area, meta)').evaluateAll((all) =>\n  all.flatMap((element) => [...element.attributes].flatMap(({{ value }}) => value.split(/[\\s,]+/))),\n);\nconst insecure = [...requested, ...named].filter((address) => address.startsWith('http:'));\nexpect(insecure.filter((address) => {}.test(address))).toEqual([]);",
+            "{wait}\n// A browser turns some to HTTPS by itself, so the markup is read too.\nconst named = await page.locator(':not(a, area, meta)').evaluateAll((all) =>\n  all.flatMap((element) => [...element.attributes].flatMap(({{ value }}) => value.split(/[\\s,]+/))),\n);\nconst insecure = [...requested, ...named].filter((address) => address.startsWith('http:'));\nexpect(insecure.filter((address) => {}.test(address))).toEqual([]);",
             self.pattern
         );
         body(format!("does not use {} over plain HTTP", self.name), before, after)
@@ -419,7 +432,8 @@ impl Writer<'_> {
                 format!("shows {name} at about its own size"),
                 "",
                 format!(
-                    "const oversized = await page.locator('img').evaluateAll((all{}) =>\n  all\n    .filter((image) => image.naturalWidth > 1.25 * Math.max(2, devicePixelRatio) * (image.clientWidth || Infinity))\n    .map((image) => image.currentSrc),\n);\nexpect(oversized.filter((address) => {pattern}.test(address))).toEqual([]);",
+                    "{}\nconst oversized = await page.locator('img').evaluateAll((all{}) =>\n  all\n    .filter((image) => image.naturalWidth > 1.25 * Math.max(2, devicePixelRatio) * (image.clientWidth || Infinity))\n    .map((image) => image.currentSrc),\n);\nexpect(oversized.filter((address) => {pattern}.test(address))).toEqual([]);",
+                    self.await_element("img"),
                     self.style.typed(": HTMLImageElement[]")
                 ),
             ),

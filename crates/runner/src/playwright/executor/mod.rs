@@ -243,7 +243,7 @@ impl Playwright {
         let names_no_config = self.launch.args.has("--config") && message.ends_with(" does not exist");
         if origin(&error).is_none() && (WRONG_CALL.is_match(&message) || names_no_config) {
             let cause = message.split_once(": ").map_or(message.as_str(), |(_, cause)| cause).trim().replace('\n', " ");
-            let help = "`truegreen run --help` lists our flags, and `npx playwright test --help` lists Playwright's.";
+            let help = "The command's `--help` lists our flags, and `npx playwright test --help` lists Playwright's.";
             return Err(Problem::new("bad-argument", format!("Playwright refused the arguments: {cause}"), help));
         }
         self.fail_run(error, journal)
