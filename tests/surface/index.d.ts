@@ -5,7 +5,7 @@ export type Readiness = 'not-ready' | 'ready-with-risks' | 'ready';
  * A run's answer. `waiting` means that it is still going.
  */
 export type Outcome = 'passed' | 'failed' | 'unproven' | 'waiting';
-export type Shown = RunDocument | VerifyDocument;
+export type Shown = RunDocument | VerifyDocument | ProveDocument;
 export type RunStatus = 'running' | 'finished' | 'interrupted';
 export type FailureClass = 'assertion' | 'locator' | 'timeout' | 'environment' | 'load' | 'crash';
 /**
@@ -27,9 +27,25 @@ export type GoalOutcome = ('replayed' | 'recorded' | 'failed') | 'unsaved';
  */
 export type VerifyOutcome = 'invalid' | 'failed' | 'stale' | 'unproven' | 'valid';
 export type Trust = 'trusted' | 'local' | 'unknown';
-export type RecordKind = 'heal';
+export type RecordKind = 'heal' | 'prove' | 'confirm';
+export type FaultKind = 'abort' | 'status' | 'empty' | 'malformed' | 'delay' | 'field' | 'lost-write';
+export type FaultResult = 'survived' | 'caught' | 'broke' | 'not-delivered';
+/**
+ * Why the body of an answer is passed on as it is.
+ */
+export type NotMutated = ('binary' | 'streamed') | 'huge' | 'upload' | 'unread';
+export type WhyLeftOut = ('third-party' | 'polling' | 'excluded') | 'telemetry';
 export type PlanOutcome = 'ready' | 'unproven';
 export type EditStatus = ('proposed' | 'applied' | 'rejected') | 'file-changed';
+/**
+ * In order of weight: of the tests' answers, the first in this list is given.
+ */
+export type ConfirmOutcome = 'inconclusive' | 'regressed' | 'fix-ineffective' | 'confirmed' | 'not-reproduced';
+/**
+ * What a test did in all runs of one side.
+ */
+export type SideResult =
+  ('passed' | 'failed-assertion' | 'skipped' | 'not-run') | 'failed-elsewhere' | 'no-answer' | 'unsteady';
 export type HealOutcome = 'healed' | 'nothing-to-heal' | 'proposed' | 'partial' | 'refused' | 'inconclusive';
 export type RefusalCode =
   | 'not-found'
@@ -52,6 +68,29 @@ export type RefusalCode =
   | 'not-verified'
   | 'rejected'
   | 'file-changed';
+export type ScanOutcome = 'passed' | 'reported' | 'failed' | 'unproven';
+export type Grade = 'A' | 'B' | 'C' | 'D' | 'F';
+export type PageCheck =
+  | 'console'
+  | 'links'
+  | 'accessibility'
+  | 'performance'
+  | 'seo'
+  | 'security-headers'
+  | 'cookies'
+  | 'mixed-content'
+  | 'weight';
+/**
+ * The worst first.
+ */
+export type Severity = 'critical' | 'high' | 'medium' | 'low';
+export type BaselineStatus = 'new' | 'unchanged' | 'fixed';
+/**
+ * Of several, the last in this list holds.
+ */
+export type CheckStatus = ('ran' | 'not-run') | 'partial' | 'not-applicable';
+export type Testability = 'poor' | 'good' | 'fair';
+export type Stability = 'high' | 'medium' | 'low';
 export type AgentAction = 'install' | 'verify' | 'uninstall';
 export type AgentName = 'claude' | 'codex' | 'cursor' | 'opencode';
 export type ChangeKind = ('added' | 'updated' | 'unchanged' | 'removed') | 'left';
@@ -530,6 +569,134 @@ export interface VerifiedRecord {
    */
   outcome: string;
   signer: Signer;
+}
+export interface ProveDocument {
+  schema: 'truegreen.prove/1';
+  /**
+   * What `verify` takes.
+   */
+  proveId: string;
+  /**
+   * `failed` when a test caught nothing, or the score is too low. `unproven` when there is no answer.
+   */
+  outcome: Outcome;
+  counts: Score;
+  /**
+   * The score that `--min-caught` asked for.
+   */
+  minCaught: number | null;
+  faults: TriedFault[];
+  /**
+   * Those that passed in the baseline, the weakest first.
+   */
+  tests: TestScore[];
+  endpoints: EndpointScore[];
+  leftOut: LeftOut[];
+  /**
+   * What failed with no fault.
+   */
+  failures: Failure[];
+  /**
+   * What keeps the baseline, or the trials, from being an answer.
+   */
+  reasons: Reason[];
+  /**
+   * The run that has the baseline and the trials.
+   *
+   * Items: A run's id. It is random, so that a short prefix names it.
+   */
+  runs: string[];
+  /**
+   * What the trials were expected to take.
+   */
+  estimateMs: number;
+  durationMs: number;
+  /**
+   * The path of the signed copy of the results.
+   */
+  report: string;
+  receipt: string;
+}
+export interface Score {
+  caught: number;
+  broke: number;
+  survived: number;
+  notDelivered: number;
+  /**
+   * The share of the delivered faults that were caught, from 0 to 1. Null when none was delivered.
+   */
+  score: number | null;
+}
+export interface TriedFault {
+  id: string;
+  /**
+   * A test's id. No line number goes into it, so it survives edits around the test.
+   */
+  test: string;
+  /**
+   * Its method, its path with `:id` for ids, and its operation, as in `POST /graphql (AddItem)`.
+   */
+  request: string;
+  kind: FaultKind;
+  /**
+   * Which status, or which value and what was done to it.
+   */
+  variant: string | null;
+  result: FaultResult;
+  /**
+   * The assertion that caught it, or where the test broke. Otherwise the test.
+   */
+  location: Location;
+  /**
+   * That assertion's matcher.
+   */
+  assertion: string | null;
+  /**
+   * A sentence whose subject is the test.
+   */
+  message: string;
+  /**
+   * For a survivor: how the test would catch it.
+   */
+  help: string | null;
+}
+export interface TestScore {
+  /**
+   * A test's id. No line number goes into it, so it survives edits around the test.
+   */
+  id: string;
+  title: string;
+  file: string;
+  project: string;
+  location: Location;
+  caught: number;
+  broke: number;
+  survived: number;
+  notDelivered: number;
+  /**
+   * The share of the delivered faults that were caught, from 0 to 1. Null when none was delivered.
+   */
+  score: number | null;
+  /**
+   * All of its faults were tried, some were delivered, and it caught none.
+   */
+  caughtNothing: boolean;
+}
+export interface EndpointScore {
+  request: string;
+  caught: number;
+  broke: number;
+  survived: number;
+  notDelivered: number;
+  /**
+   * The share of the delivered faults that were caught, from 0 to 1. Null when none was delivered.
+   */
+  score: number | null;
+  notMutated: NotMutated | null;
+}
+export interface LeftOut {
+  request: string;
+  why: WhyLeftOut;
 }
 export interface DemoDocument {
   schema: 'truegreen.demo/1';
@@ -1162,6 +1329,137 @@ export interface AcceptDocument {
   total: number;
 }
 /**
+ * Break each test's network requests one at a time, and say which faults the test does not notice.
+ */
+export interface ProveInput {
+  /**
+   * The filters and flags of `playwright test`, such as a file or `--only-changed`.
+   */
+  args?: string[];
+  /**
+   * A suite that truegreen.config.yaml names.
+   */
+  suite?: string | null;
+  /**
+   * Only these kinds: `abort`, `status`, `empty`, `malformed`, `delay`, `field`, `lost-write`.
+   */
+  faults?: string[];
+  /**
+   * Fail unless this share of all delivered faults is caught, as in `80%` or `0.8`.
+   */
+  minCaught?: string | null;
+  /**
+   * Also break third-party or polled requests whose address has this in it. `*` stands for anything.
+   */
+  include?: string[];
+  /**
+   * Leave alone the requests whose address has this in it.
+   */
+  exclude?: string[];
+  /**
+   * Stop after this long, as in `90s` or `10m`, and report what is known.
+   */
+  deadline?: string | null;
+  /**
+   * Use this Chromium in place of the configured one.
+   */
+  browserPath?: string | null;
+}
+/**
+ * Confirm that a fix fixes: today's test must fail on an assertion before it, and pass after it.
+ */
+export interface ConfirmInput {
+  /**
+   * The spec that reproduces the bug, and any flags of `playwright test`.
+   */
+  args?: string[];
+  /**
+   * The git revision that has the bug, such as `HEAD` or `main`.
+   */
+  before: string;
+  /**
+   * The revision that has the fix. The default is the working tree.
+   */
+  after?: string | null;
+  /**
+   * Run each side this often. The default is 2.
+   */
+  repeat?: number | null;
+  /**
+   * A shell command to run in each checkout before its tests, such as `npm run build`.
+   */
+  build?: string | null;
+  /**
+   * A suite that truegreen.config.yaml names.
+   */
+  suite?: string | null;
+  /**
+   * Use this Chromium in place of the configured one.
+   */
+  browserPath?: string | null;
+}
+export interface Side {
+  /**
+   * As it was named. Null for the working tree.
+   */
+  revision: string | null;
+  commit: string | null;
+  /**
+   * Today's files that were put in the place of its own.
+   */
+  carried: string[];
+  /**
+   * Its packages differ from the working tree's, and were installed.
+   */
+  installed: boolean;
+  /**
+   * Items: A run's id. It is random, so that a short prefix names it.
+   */
+  runs: string[];
+  failures: Failure[];
+}
+export interface ComparedTest {
+  /**
+   * A test's id. No line number goes into it, so it survives edits around the test.
+   */
+  id: string;
+  title: string;
+  file: string;
+  project: string;
+  before: SideResult;
+  after: SideResult;
+  /**
+   * Null for one that has no say, such as one that is skipped on both sides.
+   */
+  outcome: ConfirmOutcome | null;
+}
+export interface ConfirmDocument {
+  schema: 'truegreen.confirm/1';
+  /**
+   * What `verify` takes.
+   */
+  confirmId: string;
+  outcome: ConfirmOutcome;
+  before: Side;
+  after: Side;
+  tests: ComparedTest[];
+  /**
+   * Why it is inconclusive.
+   */
+  reasons: Reason[];
+  /**
+   * Those of both sides, in order.
+   *
+   * Items: A run's id. It is random, so that a short prefix names it.
+   */
+  runs: string[];
+  /**
+   * The path of the signed copy of the results.
+   */
+  report: string;
+  receipt: string;
+}
+/**
  * Repair the locators that drifted, and refuse to hide what broke. Changes no file unless told to.
  */
 export interface HealInput {
@@ -1308,6 +1606,351 @@ export interface HealDocument {
   receipt: string;
 }
 /**
+ * Check pages for script errors, broken links, accessibility, speed, SEO, headers, cookies, mixed content and weight.
+ */
+export interface ScanInput {
+  /**
+   * The pages, as in `localhost:3000/cart`. Their server must be running.
+   */
+  urls?: string[];
+  /**
+   * Only these: `console`, `links`, `accessibility`, `performance`, `seo`, `security-headers`, `cookies`, `mixed-content`, `weight`.
+   */
+  checks?: string[];
+  /**
+   * Sort the findings into new, fixed and unchanged against this JSON of a scan, or `last`.
+   */
+  baseline?: string | null;
+  /**
+   * Fail on a finding this bad or worse: `critical`, `high`, `medium` or `low`.
+   */
+  failOn?: string | null;
+  /**
+   * Fail on a finding that the baseline does not have.
+   */
+  failOnNew?: boolean;
+  /**
+   * Follow links within the same origin, up to this many pages in all.
+   */
+  crawl?: number | null;
+  /**
+   * Check this many links of each page. The default is 200.
+   */
+  maxLinks?: number | null;
+  /**
+   * Emulate one of Playwright's devices, such as `Pixel 7`.
+   */
+  device?: string | null;
+  /**
+   * Playwright's stored login, for pages behind one.
+   */
+  storageState?: string | null;
+  /**
+   * Accept a certificate that cannot be verified.
+   */
+  ignoreHttpsErrors?: boolean;
+  /**
+   * Connect only to the pages' own address and the config's origins.
+   */
+  offline?: boolean;
+  /**
+   * Stop after this long, as in `90s`.
+   */
+  deadline?: string | null;
+  /**
+   * Use this Chromium.
+   */
+  browserPath?: string | null;
+}
+/**
+ * A saved scan is read again as a baseline and by `repro`, so this is a stored format: add, never change.
+ */
+export interface PageFinding {
+  /**
+   * Stays the same across ports, hashed file names and unrelated edits.
+   */
+  id: string;
+  check: PageCheck;
+  /**
+   * For `accessibility`, the id of axe-core's rule.
+   */
+  code: string;
+  severity: Severity;
+  /**
+   * Its `file` is the address of the page, the frame or the script.
+   */
+  location: Location;
+  /**
+   * The element, as CSS.
+   */
+  selector: string | null;
+  /**
+   * What it is about: an address, a message, a cookie's name, or an element's markup.
+   */
+  subject: string | null;
+  message: string;
+  /**
+   * How to see it.
+   */
+  steps: string[];
+  /**
+   * The mend.
+   */
+  help: string;
+  /**
+   * The addresses of the pages that have it.
+   */
+  pages: string[];
+  /**
+   * How often it occurs on the first of them.
+   */
+  count: number;
+  /**
+   * How long after the page was asked for it happened, or was seen.
+   */
+  seenAtMs: number | null;
+  /**
+   * With `--baseline`.
+   */
+  status: BaselineStatus | null;
+}
+export interface BaselineCounts {
+  new: number;
+  fixed: number;
+  unchanged: number;
+}
+export interface ScannedPage {
+  /**
+   * As it was asked for.
+   */
+  url: string;
+  /**
+   * After its redirects.
+   */
+  finalUrl: string | null;
+  status: number | null;
+  title: string | null;
+  /**
+   * Why it could not be scanned, or not wholly.
+   */
+  problem: Problem | null;
+  checks: CheckResult[];
+  vitals: Vitals;
+  bytes: number | null;
+  requests: number | null;
+  elements: number | null;
+}
+export interface CheckResult {
+  check: PageCheck;
+  status: CheckStatus;
+  findings: number;
+  remarks: string[];
+}
+/**
+ * Times are in milliseconds. What was not measured is null.
+ */
+export interface Vitals {
+  lcp: number | null;
+  cls: number | null;
+  fcp: number | null;
+  ttfb: number | null;
+}
+/**
+ * It is read again as a baseline and by `repro`, so this is a stored format: add, never change.
+ */
+export interface ScanDocument {
+  schema: 'truegreen.scan/1';
+  outcome: ScanOutcome;
+  /**
+   * Of the checks that ran. Null where none did.
+   */
+  grade: Grade | null;
+  score: number | null;
+  /**
+   * The ids of the findings to start with.
+   */
+  mendFirst: string[];
+  /**
+   * The worst first.
+   */
+  findings: PageFinding[];
+  /**
+   * Advice that makes no sense on a development server. It counts for nothing.
+   */
+  setAside: PageFinding[];
+  baseline: BaselineCounts | null;
+  /**
+   * The baseline's findings that were looked for and are gone.
+   */
+  fixed: PageFinding[];
+  pages: ScannedPage[];
+  /**
+   * The device that was emulated.
+   */
+  device: string | null;
+  /**
+   * The path of the stored login.
+   */
+  storageState: string | null;
+  ignoreHttpsErrors: boolean;
+  durationMs: number;
+  /**
+   * The path of this document in the store. Null where the project cannot be written to.
+   */
+  report: string | null;
+}
+/**
+ * List a page's controls, each with locators that were checked to match it alone, and say what would make it easier to test.
+ */
+export interface InspectInput {
+  /**
+   * The page, as in `localhost:3000/cart`. Its server must be running.
+   */
+  url: string;
+  /**
+   * List this many, from the top. The default is 200.
+   */
+  maxControls?: number | null;
+  /**
+   * Emulate one of Playwright's devices, such as `Pixel 7`.
+   */
+  device?: string | null;
+  /**
+   * Playwright's stored login, for a page behind one.
+   */
+  storageState?: string | null;
+  /**
+   * Accept a certificate that cannot be verified.
+   */
+  ignoreHttpsErrors?: boolean;
+  /**
+   * Connect only to the page's own address and the config's origins.
+   */
+  offline?: boolean;
+  /**
+   * Stop after this long, as in `90s`.
+   */
+  deadline?: string | null;
+  /**
+   * Use this Chromium.
+   */
+  browserPath?: string | null;
+}
+export interface InspectedControl {
+  /**
+   * Its role, or else its tag.
+   */
+  role: string;
+  name: string;
+  /**
+   * Such as `disabled` and `checked`.
+   */
+  states: string[];
+  /**
+   * In the order that `heal` and goals prefer.
+   */
+  locators: RankedLocator[];
+  /**
+   * What to add to it.
+   */
+  help: string | null;
+}
+export interface RankedLocator {
+  /**
+   * It follows `page.`, and was seen to match this element and no other.
+   */
+  locator: string;
+  stability: Stability;
+  /**
+   * What would break it.
+   */
+  why: string;
+}
+export interface InspectDocument {
+  schema: 'truegreen.inspect/1';
+  /**
+   * After its redirects.
+   */
+  url: string;
+  /**
+   * Of the controls that are listed. Null where the page could not be read.
+   */
+  testability: Testability | null;
+  /**
+   * Why it could not be read, or not wholly.
+   */
+  problem: Problem | null;
+  /**
+   * Those that show, from the top. While a modal dialog is open, only its own.
+   */
+  controls: InspectedControl[];
+  /**
+   * Controls past `--max-controls`, or that there was no time for.
+   */
+  notInspected: number;
+}
+/**
+ * Write a plain Playwright spec from a scan's finding, a page or a goal. Runs no test and overwrites nothing.
+ */
+export interface ReproInput {
+  /**
+   * The id of a finding, or a prefix of it; or the address of a page.
+   */
+  target: string;
+  /**
+   * Look for the finding in this JSON of a scan, and not in the recent scans.
+   */
+  from?: string | null;
+  /**
+   * What to do on the page, in plain words; or a goal's recording, whose steps become plain calls.
+   */
+  goal?: string | null;
+  /**
+   * What the page says once the goal is reached.
+   */
+  expect?: string | null;
+  /**
+   * Load up to this many pages of the same origin, and write a test for each.
+   */
+  crawl?: number | null;
+  /**
+   * Write this file, or into this folder. The default is the tests' folder.
+   */
+  out?: string | null;
+  /**
+   * Playwright's stored login, for pages behind one.
+   */
+  storageState?: string | null;
+  /**
+   * Accept a certificate that cannot be verified.
+   */
+  ignoreHttpsErrors?: boolean;
+  /**
+   * Connect only to the page's own address and the config's origins.
+   */
+  offline?: boolean;
+  /**
+   * Crawl with this Chromium.
+   */
+  browserPath?: string | null;
+}
+export interface ReproDocument {
+  schema: 'truegreen.repro/1';
+  /**
+   * The path of the new spec, from the current folder.
+   */
+  file: string;
+  tests: number;
+  /**
+   * The id of the finding that it shows.
+   */
+  finding: string | null;
+  /**
+   * What is left to do before it can pass.
+   */
+  remarks: string[];
+}
+/**
  * Give a coding agent the MCP server, the skills and the stop hook; check them; or take them away.
  */
 export interface AgentInput {
@@ -1425,8 +2068,23 @@ export function assess(input?: AssessInput & CallOptions): Promise<AssessDocumen
 /** Write present reasons to truegreen/accepted.json, so that only new ones block. */
 export function accept(input?: AcceptInput & CallOptions): Promise<AcceptDocument>;
 
+/** Break each test's network requests one at a time, and say which faults the test does not notice. */
+export function prove(input?: ProveInput & CallOptions): Promise<ProveDocument>;
+
+/** Confirm that a fix fixes: today's test must fail on an assertion before it, and pass after it. */
+export function confirm(input: ConfirmInput & CallOptions): Promise<ConfirmDocument>;
+
 /** Repair the locators that drifted, and refuse to hide what broke. Changes no file unless told to. */
 export function heal(input?: HealInput & CallOptions): Promise<HealDocument>;
+
+/** Check pages for script errors, broken links, accessibility, speed, SEO, headers, cookies, mixed content and weight. */
+export function scan(input?: ScanInput & CallOptions): Promise<ScanDocument>;
+
+/** List a page's controls, each with locators that were checked to match it alone, and say what would make it easier to test. */
+export function inspect(input: InspectInput & CallOptions): Promise<InspectDocument>;
+
+/** Write a plain Playwright spec from a scan's finding, a page or a goal. Runs no test and overwrites nothing. */
+export function repro(input: ReproInput & CallOptions): Promise<ReproDocument>;
 
 /** Give a coding agent the MCP server, the skills and the stop hook; check them; or take them away. */
 export function agent(input: AgentInput & CallOptions): Promise<AgentDocument>;

@@ -14,8 +14,8 @@ pub fn is_a_job(tool: &str) -> bool {
 
 /// What a tool takes besides its operation's input.
 pub fn own_fields(tool: &str) -> Map<String, Value> {
-    const REPEAT: &str = "Repeat the same call until it stops `waiting`.";
-    let offset = json!({ "type": "integer", "minimum": 0, "description": "Skip this many items of each list." });
+    const REPEAT: &str = "Repeat the call while it is `waiting`.";
+    let offset = json!({ "type": "integer", "minimum": 0, "description": "Items to skip in each list." });
     let detach = |then: &str| json!({ "type": "boolean", "description": format!("Work in the background. {then}") });
     let fields = match tool {
         "run" => json!({ "detach": detach("Then call `result` with `wait`. For suites that take over a minute.") }),
@@ -27,13 +27,18 @@ pub fn own_fields(tool: &str) -> Map<String, Value> {
     fields.as_object().cloned().unwrap_or_default()
 }
 
-/// "`--from RUN`" becomes "`from RUN`", since a tool has fields and no flags.
+/// "`--from RUN`" becomes "`from RUN`", since a tool has fields and no flags. Playwright's flag stays one.
 fn for_a_tool(description: &Value) -> String {
     description
         .as_str()
         .unwrap_or_default()
         .replace('\n', " ")
         .replace("`--", "`")
+        .replace("`only-changed", "`--only-changed")
+        .replace("truegreen.config.yaml", "the config")
+        .replace(" in place of the configured one", "")
+        .replace("The default is", "Default:")
+        .replace("A run's id, a prefix of it,", "An id or its prefix,")
         .replace(" Exits as the run did.", "")
 }
 
@@ -94,7 +99,6 @@ fn tool(entry: &Entry) -> Value {
         "annotations": {
             "readOnlyHint": entry.effect == Effect::Reads,
             "destructiveHint": runs_code || entry.effect == Effect::Removes,
-            "idempotentHint": entry.effect == Effect::Reads,
             "openWorldHint": runs_code,
         },
     })

@@ -44,7 +44,7 @@ pub struct InspectInput {
     /// Accept a certificate that cannot be verified.
     #[serde(default)]
     pub ignore_https_errors: bool,
-    /// Connect to nothing but the page's own address and the config's origins.
+    /// Connect only to the page's own address and the config's origins.
     #[serde(default)]
     pub offline: bool,
     /// Stop after this long, as in `90s`.

@@ -51,7 +51,7 @@ pub struct ReproInput {
     /// Accept a certificate that cannot be verified.
     #[serde(default)]
     pub ignore_https_errors: bool,
-    /// Crawl with no connection but to the page's own address and the config's origins.
+    /// Connect only to the page's own address and the config's origins.
     #[serde(default)]
     pub offline: bool,
     /// Crawl with this Chromium.

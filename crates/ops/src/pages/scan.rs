@@ -56,7 +56,7 @@ pub struct ScanInput {
     pub storage_state: Option<String>,
     /// Accept a certificate that cannot be verified.
     pub ignore_https_errors: bool,
-    /// Connect to nothing but the pages' own address and the config's origins.
+    /// Connect only to the pages' own address and the config's origins.
     pub offline: bool,
     /// Stop after this long, as in `90s`.
     #[schemars(extend("x-value" = "TIME"))]
