@@ -31,7 +31,22 @@ export interface GoalCore {
   answer(request: string): string;
 }
 
+export interface Filter {
+  learn(variables: string): void;
+  push(piece: string): string;
+  pause(): string;
+  finish(): string;
+}
+
+export interface TestDataCore {
+  answer(question: string): string;
+  close(): void;
+}
+
 interface Addon {
+  Guard: new (guard: string) => { judge(sent: string): string };
+  Filter: new (secrets: string) => Filter;
+  TestData: new (host: string, suite?: string, profile?: string) => TestDataCore;
   Goal: new (task: string) => GoalCore;
   Call: new (host: string) => Call;
   Channel: new (address: string) => Channel;
@@ -70,13 +85,14 @@ export function loadAddon(): Addon {
   }
 }
 
-export function startCall(cwd: string): Call {
-  const host = {
+export const startCall = (cwd: string): Call => new (loadAddon().Call)(describeHost(cwd));
+
+export function describeHost(cwd: string): string {
+  return JSON.stringify({
     node: process.execPath,
     nodeVersion: process.versions.node,
     package: packageFolder,
     cwd: path.resolve(cwd),
     variables: process.env,
-  };
-  return new (loadAddon().Call)(JSON.stringify(host));
+  });
 }

@@ -143,6 +143,37 @@ test('nothing stored or returned holds a typed value, a header or a secret varia
   expect(receipt).not.toContain('Page heading');
 });
 
+test('a secret is hidden when it is encoded, split between writes, or halved by the cut in a flood', async () => {
+  const shop = project({
+    'a.spec.ts': spec(String.raw`
+      const { API_KEY: key, LONG_TOKEN: token } = process.env;
+      test('encodes', () => {
+        const bytes = Buffer.from(key);
+        console.log(bytes.toString('base64'), bytes.toString('hex'), bytes, new URLSearchParams({ q: key }).toString());
+        expect(Buffer.from('me:' + key).toString('base64url')).toBe('x');
+      });
+      test('splits', () => {
+        const bytes = Buffer.from(key + '\n');
+        process.stdout.write(bytes.subarray(0, 3));
+        console.error('between');
+        process.stdout.write(bytes.subarray(3));
+        expect(key).toBeDefined();
+      });
+      test('floods', () => {
+        console.log(('y'.repeat(100) + token).repeat(300));
+        expect(token).toBeDefined();
+      });`),
+  }).with({ env: { API_KEY: 'grün & "blau"?>', LONG_TOKEN: 'QZ '.repeat(300) + 'QZ' } });
+  const run = await shop.run('--reporter', 'null');
+  expect(run.failures).toMatchObject([{ message: expect.stringContaining('"bWU6[$API_KEY]"') }]);
+  const { logs } = await shop.json('result', '--logs');
+  expect(logs.map(({ text }) => text)).toEqual([
+    '[$API_KEY] [$API_KEY] <Buffer [$API_KEY]> q=[$API_KEY]\n',
+    'between\n[$API_KEY]\n',
+    expect.stringMatching(/^y+[^QZ]*$/),
+  ]);
+});
+
 test('result shows the start and the end of what one test printed', async () => {
   const flood = `test('floods', () => { console.log('first'); for (let i = 0; i < 2000; i++) console.log('x'.repeat(999)); console.error('last'); expect(process.pid).toBeGreaterThan(0); });`;
   const shop = project({ 'a.spec.ts': talkative + flood, 'b.spec.ts': passing('quiet') });

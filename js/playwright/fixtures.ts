@@ -25,9 +25,19 @@ export interface GoalOptions {
 /** Reaches a goal that is said in plain words. It proves nothing, so assert after it. */
 export type Goal = (text: string, options?: GoalOptions) => Promise<void>;
 
+/** Data that the hooks under `testData` in truegreen.config.yaml make. It is removed after the test, newest first. */
+export interface TestData {
+  /** `id` is the hook's `${id}`, and `result` is what its `create` answered or printed. */
+  create<Result = any>(
+    hook: string,
+    params?: Record<string, string | number | boolean>,
+  ): Promise<{ id: string; result: Result }>;
+}
+
 export interface TruegreenFixtures {
   step: Step;
   goal: Goal;
+  testData: TestData;
 }
 
 /** The Playwright that is running, since a second copy would refuse to load. */
@@ -86,5 +96,19 @@ export const test: Playwright.TestType<
       await use(goal);
     },
     { box: true },
+  ],
+  testData: [
+    async ({ baseURL }, use, info) => {
+      const scope = new (require('./test-data') as typeof import('./test-data')).Scope(info, baseURL);
+      const create = (hook: string, params = {}): Promise<unknown> =>
+        playwright.test.step(`Create ${hook}`, () => scope.create(hook, params), {
+          box: true,
+          location: callerOf(create),
+        });
+      await use({ create } as TestData);
+      await scope.close();
+    },
+    // Each hook has a timeout of its own.
+    { box: true, timeout: 0 },
   ],
 });

@@ -15,6 +15,27 @@ export interface Settings {
   hasModel: boolean;
   /** Other contents for some files, by their real paths. */
   overlay: Record<string, string>;
+  surroundings: Surroundings;
+}
+
+export interface Surroundings {
+  suite: string;
+  profile: string | null;
+  baseUrl: string | null;
+  /** The rest of it is for the addon. */
+  guard: { readOnly: boolean; headers: unknown[] } | null;
+  /** For the addon, to hide in what Playwright prints. */
+  secrets: object | null;
+  hasChecks: boolean;
+  /** The selectors to mask. Null takes no screenshots. */
+  masks: string[] | null;
+}
+
+/** A request that the guard stopped. */
+export interface Stop {
+  request: string;
+  why: string;
+  help: string;
 }
 
 /** How a headless Chromium was started, less its profile's folder. */
@@ -54,7 +75,9 @@ export interface Thrown {
 }
 
 export interface Printed {
+  /** All of it, or its start when there is a `tail`. */
   text: string;
+  tail?: string;
   omitted: number;
 }
 
@@ -155,6 +178,8 @@ export interface Ended {
   declared: Modifier[];
   typed: string[];
   output: Printed;
+  isSerial?: boolean;
+  traces?: string[];
 }
 
 /** How Playwright ran a test with others. */
@@ -176,11 +201,20 @@ export type Message =
       globalHooks: string[];
       reporters: string[];
       outputs: string[];
-      hasBaseUrl: boolean;
+      baseUrl: string | null;
+      hasServers: boolean;
       failsOnFlaky: boolean;
       shard: [number, number] | null;
     }
   | { type: 'claim-ports'; ports: number[]; reusable: ReusableServer[] }
+  | { type: 'readiness'; tags: string[] | null }
+  /** `reach` says which tests may have needed it. */
+  | ({ type: 'stopped'; key: string | null; reach: 'test' | 'file' | 'run'; typed: string[] } & Stop)
+  | { type: 'profile-not-applied' }
+  | { type: 'not-observed'; what: string }
+  /** `crates/environment/src/data/scopes.rs` has the questions. */
+  | { type: 'test-data'; key: string; question: object }
+  | { type: 'screenshot'; key: string; attempt: number; typed: string[]; shot: object; isLastTry: boolean }
   | ({ type: 'serve' } & ReusableServer)
   | { type: 'tests' | 'unsplit'; tests: PlannedTest[] }
   | { type: 'split' }

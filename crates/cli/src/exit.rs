@@ -6,6 +6,7 @@ use truegreen_evidence::Outcome;
 use truegreen_ops::agent::AgentDocument;
 use truegreen_ops::answer::AnswerDocument;
 use truegreen_ops::assess::AssessDocument;
+use truegreen_ops::cleanup::{CleanupDocument, CleanupOutcome};
 use truegreen_ops::confirm::{ConfirmDocument, ConfirmOutcome};
 use truegreen_ops::demo::DemoDocument;
 use truegreen_ops::doctor::{DoctorDocument, Readiness};
@@ -68,6 +69,8 @@ pub fn of(document: &dyn Any, is_detached: bool) -> i32 {
         if inspected.problem.is_some() || inspected.testability.is_none() { NO_ANSWER } else { YES }
     } else if let Some(plan) = document.downcast_ref::<PlanDocument>() {
         if plan.outcome == PlanOutcome::Ready { YES } else { NO_ANSWER }
+    } else if let Some(cleaned) = document.downcast_ref::<CleanupDocument>() {
+        if cleaned.outcome == CleanupOutcome::Passed { YES } else { NO }
     } else if let Some(doctor) = document.downcast_ref::<DoctorDocument>() {
         if doctor.outcome == Readiness::NotReady { NO } else { YES }
     } else if let Some(agent) = document.downcast_ref::<AgentDocument>() {

@@ -112,7 +112,7 @@ fn perform(Call { mut operation, mut input }: Call, format: Format, context: &Co
         }
         // Playwright's own list would not be the one JSON document that was asked for.
         if run.only_lists() {
-            (operation, input) = ("plan", json!({ "args": run.args, "suite": run.suite }));
+            (operation, input) = ("plan", json!({ "args": run.args, "suite": run.suite, "profile": run.profile }));
         }
     }
     let shows_one_test = input.get("test").is_some();

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Decision, Digest, Failure, GoalResult, Location, MergedShard, Reason, RunId, Shard, TestId};
+use crate::{
+    Capture, Decision, Digest, Failure, GoalResult, Location, MergedShard, ProfileRef, Reason, RunId, Shard, TestId,
+};
 
 /// The version of the log's format, stated by its first event.
 pub const LOG_VERSION: u32 = 1;
@@ -68,6 +70,7 @@ pub enum Fact {
     Decided(Box<Decision>),
     GoalEnded(GoalResult),
     AttemptEnded(Attempt),
+    Captured(Capture),
     /// A test was run again, with a fault or as a control. It is no part of the outcome.
     TrialEnded(Box<Trial>),
     /// A failure outside any test.
@@ -109,6 +112,8 @@ pub struct RunStart {
     pub tools: BTreeMap<String, String>,
     /// The browser that the user put in place of the configured one.
     pub browser_path: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub profile: Option<ProfileRef>,
 }
 
 /// How the run's reasons got their levels.
@@ -120,7 +125,7 @@ pub struct RunPolicy {
     pub report_only: bool,
     /// The revision that the tests were compared with.
     pub since: Option<String>,
-    /// The digests of the config and of the accepted reasons, by path.
+    /// The digests of the config, the accepted reasons and the permits, by path.
     pub files: BTreeMap<String, Digest>,
 }
 
@@ -131,6 +136,9 @@ pub struct SuiteRef {
     pub name: String,
     /// The framework's config file, or the folder when there is none.
     pub config: String,
+    /// The profile that it runs under.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub profile: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

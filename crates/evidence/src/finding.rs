@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Digest, TestId};
+use crate::{Digest, Redactor, TestId};
 
 /// A place in a file. The path is relative to the project's root; lines and columns start at 1.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -106,6 +106,11 @@ impl Reason {
     pub fn of_test(mut self, test: &TestId) -> Self {
         self.test = Some(test.clone());
         self
+    }
+
+    /// Its words may quote source that spells a secret out.
+    pub fn without_secrets(self, redactor: &Redactor) -> Self {
+        Self { message: redactor.hide_values(&self.message), help: redactor.hide_values(&self.help), ..self }
     }
 
     pub fn blocks(&self) -> bool {

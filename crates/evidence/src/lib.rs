@@ -1,6 +1,7 @@
 //! What a run leaves behind and how it is judged: ids, events, the verdict, receipts and redaction.
 //! Nothing here names a test framework.
 
+mod capture;
 mod decision;
 mod digest;
 mod event;
@@ -9,6 +10,7 @@ mod id;
 mod log;
 pub mod paths;
 mod problem;
+mod profile;
 mod receipt;
 mod record;
 mod redact;
@@ -17,7 +19,9 @@ mod signing;
 mod statement;
 pub mod text;
 mod verdict;
+mod written;
 
+pub use capture::{Capture, CaptureKind};
 pub use decision::{Decision, GoalOutcome, GoalResult, ModelCall};
 pub use digest::{Digest, HashingWriter};
 pub use event::*;
@@ -25,9 +29,11 @@ pub use finding::{Failure, FailureClass, Level, Location, Reason};
 pub use id::{RunId, TestId};
 pub use log::{LogWriter, ReadLog, RecordError, read_log};
 pub use problem::{IoContext, Problem, Result};
+pub use profile::{ProfileRef, Tier};
 pub use receipt::{EVENTS_FILE, EvidenceFile, Predicate, RECEIPT_FILE, Receipt, SourceState};
 pub use record::{NamedRun, Record, RecordKind};
-pub use redact::Redactor;
+pub use redact::{REDACTED, RedactedStream, Redactor, SHORTEST_DECLARED, is_secret_name};
 pub use shard::{MergedShard, Shard, TestSet};
 pub use signing::{PublicKey, SigningKey};
 pub use verdict::{Counts, Outcome, Tally, TestResult, TestStatus, Verdict};
+pub use written::Written;

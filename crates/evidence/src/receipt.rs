@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::statement::Statement;
 use crate::{
-    AppServer, Counts, Digest, Level, MergedShard, ModelCall, Outcome, Problem, PublicKey, Purpose, Record, RecordKind,
-    RunId, RunPolicy, Shard, SigningKey, SuiteRef, Tally,
+    AppServer, Counts, Digest, Level, MergedShard, ModelCall, Outcome, Problem, ProfileRef, PublicKey, Purpose, Record,
+    RecordKind, RunId, RunPolicy, Shard, SigningKey, SuiteRef, Tally,
 };
 
 pub const RECEIPT_FILE: &str = "receipt.json";
@@ -34,6 +34,8 @@ pub struct Predicate {
     pub commit: Option<String>,
     pub source: SourceState,
     pub suite: SuiteRef,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub profile: Option<ProfileRef>,
     pub full: bool,
     pub snapshots_waived: bool,
     pub folder: String,
@@ -90,6 +92,7 @@ impl Predicate {
             commit: start.commit,
             source: SourceState { start: start.source, end: end.source },
             suite: start.suite,
+            profile: start.profile,
             full: tally.selection.full,
             snapshots_waived: tally.selection.snapshots_waived,
             folder: start.folder,

@@ -14,6 +14,7 @@ pub enum RecordKind {
     Heal,
     Prove,
     Confirm,
+    Cleanup,
 }
 
 impl RecordKind {
@@ -23,6 +24,7 @@ impl RecordKind {
             Self::Heal => "heal",
             Self::Prove => "prove",
             Self::Confirm => "confirm",
+            Self::Cleanup => "cleanup",
         }
     }
 }

@@ -39,3 +39,21 @@ pub fn some_of<S: AsRef<str>>(names: &[S]) -> String {
         more => format!("{} and {more} more", shown.join(", ")),
     }
 }
+
+/// The nearest valid word, and all of them where they are few.
+pub fn suggestion<'a>(wrong: &str, valid: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
+    let likeness = |name: &&str| strsim::jaro_winkler(&wrong.to_lowercase(), &name.to_lowercase());
+    let nearest = valid.clone().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
+    let all: Vec<&str> = valid.collect();
+    Some(match all.len() {
+        _ if likeness(&nearest) == 0.0 => format!("The choices are: {}.", all.join(", ")),
+        2..10 => format!("Did you mean `{nearest}`? The choices are: {}.", all.join(", ")),
+        _ => format!("Did you mean `{nearest}`?"),
+    })
+}
+
+/// A word among many that is only a slip away.
+pub fn nearest<'a>(wrong: &str, valid: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let slips = |word: &&str| strsim::damerau_levenshtein(&wrong.to_lowercase(), &word.to_lowercase());
+    valid.min_by_key(slips).filter(|word| slips(word) <= wrong.len().div_ceil(5))
+}

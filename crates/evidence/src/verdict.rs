@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::{count, some_of};
 use crate::{
-    Attempt, AttemptStatus, Decision, Event, Fact, Failure, GoalResult, Interruption, Level, MergedShard, PlannedTest,
-    Reason, RunEnd, RunPolicy, RunStart, Selection, Shard, TestId,
+    Attempt, AttemptStatus, Capture, Decision, Event, Fact, Failure, GoalResult, Interruption, Level, MergedShard,
+    PlannedTest, Reason, RunEnd, RunPolicy, RunStart, Selection, Shard, TestId,
 };
 
 /// A run's answer. `waiting` means that it is still going.
@@ -124,11 +124,12 @@ pub struct Tally {
     pub planned_at_ms: Option<u64>,
     pub tested_at_ms: Option<u64>,
     pub last_at_ms: u64,
-    /// These four are no part of the outcome.
+    /// These five are no part of the outcome.
     pub shard: Option<Shard>,
     pub shards: Vec<MergedShard>,
     pub decisions: Vec<Decision>,
     pub goals: Vec<GoalResult>,
+    pub captures: Vec<Capture>,
     tests: Vec<TestState>,
     positions: HashMap<TestId, usize>,
     run_failures: Vec<Failure>,
@@ -205,6 +206,7 @@ impl Tally {
             Fact::RunEnded(end) => self.end = Some(*end),
             Fact::Decided(decision) => self.decisions.push(*decision),
             Fact::GoalEnded(goal) => self.goals.push(goal),
+            Fact::Captured(capture) => self.captures.push(capture),
             Fact::StepEnded { .. } | Fact::TrialEnded(_) | Fact::Unknown => {}
         }
     }

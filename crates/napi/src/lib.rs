@@ -1,5 +1,7 @@
 //! The addon: it converts between JavaScript and the core, and decides nothing. Its exports are private.
 
+pub mod environment;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 

@@ -6,14 +6,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
+use truegreen_environment::Secrets;
 use truegreen_evidence::{Counts, Redactor, RunId};
 use truegreen_runner::Stop;
 use truegreen_runner::playwright::{Install, Output};
 use truegreen_store::OpenQuestion;
 use truegreen_store::keys::KEY_VARIABLE;
 
+use crate::config::Config;
 use crate::demo::Scene;
 use crate::heal::HealDocument;
+use crate::root_of;
 use crate::run::RunDocument;
 
 /// What only the Node process that hosts us knows.
@@ -89,9 +92,9 @@ impl Context {
         self.host.variables.get(KEY_VARIABLE).map(String::as_str)
     }
 
+    /// It knows today's secrets. With a config that cannot be read, those are the ones that their names give away.
     pub(crate) fn redactor(&self) -> Redactor {
-        let mut redactor = Redactor::default();
-        redactor.learn_environment(self.host.variables.iter().map(|(name, value)| (name.as_str(), value.as_str())));
-        redactor
+        let root = root_of(&self.host.cwd);
+        Secrets::find(&Config::load(&root).unwrap_or_default().declared(), &root, &self.host.variables).redactor()
     }
 }

@@ -1,8 +1,10 @@
 //! The table of operations. The command line, MCP and the JS API all come in through [`invoke`].
 
 pub mod agent;
+pub mod approve;
 pub mod assess;
 mod bounds;
+pub mod cleanup;
 pub mod config;
 pub mod confirm;
 mod context;
@@ -27,7 +29,9 @@ mod source_state;
 pub mod status;
 mod suite;
 mod table;
+mod test_data;
 mod timings;
+mod variables;
 pub mod verify;
 pub mod watch;
 
@@ -36,6 +40,7 @@ pub use context::{Caller, Context, Host, Notice, Progress};
 pub use models::answer;
 pub use project::root_of;
 pub use table::{Document, Effect, Entry, Operation, TABLE, describe, invoke};
+pub use test_data::LoneTestData;
 pub use truegreen_assess::RULES;
 pub use truegreen_runner::playwright::{Output, OwnFlag, split_args};
 pub use truegreen_runner::{Stop, write_patiently};

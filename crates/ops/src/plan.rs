@@ -26,6 +26,9 @@ pub struct PlanInput {
     /// A suite that truegreen.config.yaml names.
     #[schemars(extend("x-value" = "NAME"))]
     pub suite: Option<String>,
+    /// A profile that truegreen.config.yaml names.
+    #[schemars(extend("x-value" = "NAME"))]
+    pub profile: Option<String>,
     /// Split them into this many parts that take about as long.
     #[schemars(extend("x-value" = "N"))]
     pub shards: Option<u32>,
@@ -72,7 +75,8 @@ impl Operation for Plan {
 
     fn perform(context: &Context, input: PlanInput) -> Result<PlanDocument> {
         let project = Project::open(context)?;
-        let suite = Suite::resolve(&project, &context.host.cwd, input.suite.as_deref(), &input.args)?;
+        let suite = Suite::resolve(&project, &context.host.cwd, input.suite.as_deref(), &input.args)?
+            .under(&project, input.profile.as_deref())?;
         let wrong = |message| Err(Problem::new("bad-argument", message, "Write `plan --shards N --out FILE`."));
         let shards = match input.shards {
             None if input.out.is_none() && input.durations.is_empty() => return list(context, &project, &suite),

@@ -31,6 +31,9 @@ pub struct ProveInput {
     /// A suite that truegreen.config.yaml names.
     #[schemars(extend("x-value" = "NAME"))]
     pub suite: Option<String>,
+    /// A profile that truegreen.config.yaml names.
+    #[schemars(extend("x-value" = "NAME"))]
+    pub profile: Option<String>,
     /// Only these kinds: `abort`, `status`, `empty`, `malformed`, `delay`, `field`, `lost-write`.
     #[schemars(extend("x-value" = "KIND,…"))]
     pub faults: Vec<String>,
@@ -102,7 +105,8 @@ impl Operation for Prove {
         );
         let deadline = input.deadline.as_deref().map(|text| duration("--deadline", text)).transpose()?;
         let project = Project::open(context)?;
-        let suite = Suite::resolve(&project, &context.host.cwd, input.suite.as_deref(), &input.args)?;
+        let suite = Suite::resolve(&project, &context.host.cwd, input.suite.as_deref(), &input.args)?
+            .under(&project, input.profile.as_deref())?;
         let mut launch = suite.inner_launch(context, &project, Self::NAME)?;
         (launch.browser_path, launch.network) =
             (context.browser(input.browser_path.as_deref())?, Some(NetworkWork::Faults));

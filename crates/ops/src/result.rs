@@ -51,6 +51,7 @@ impl Operation for ShowResult {
             let stays = |test: &Option<TestId>| test.as_ref().is_none_or(|test| chosen.contains(test));
             document.tests.retain(|test| chosen.contains(&test.id));
             document.failures.retain(|failure| stays(&failure.test));
+            document.captures.retain(|capture| chosen.contains(&capture.test));
             document.goals.retain(|goal| chosen.contains(&goal.test));
             document.decisions.retain(|decision| chosen.contains(&decision.call.test));
             document.reasons.retain(|reason| stays(&reason.test));
@@ -59,7 +60,10 @@ impl Operation for ShowResult {
             let is_wanted = |test: &Option<TestId>| {
                 chosen.as_ref().is_none_or(|chosen| test.as_ref().is_some_and(|test| chosen.contains(test)))
             };
-            document.logs = Some(read_output(&store.run_folder(&id), |output| is_wanted(&output.test))?);
+            let (mut logs, redactor) =
+                (read_output(&store.run_folder(&id), |it| is_wanted(&it.test))?, context.redactor());
+            logs.iter_mut().for_each(|log| log.text = redactor.hide_values(&log.text));
+            document.logs = Some(logs);
         }
         Ok(document)
     }

@@ -10,6 +10,17 @@ version: 1
 #     folder: packages/admin
 #     env: { LOCALE: de }
 
+# Places where the app runs, for `truegreen run --profile NAME`.
+# profiles:
+#   production:
+#     baseUrl: https://example.com
+#     tier: production
+#     readOnly: true
+#     harmless: [POST /api/login]
+
+# Variables whose values are hidden wherever they turn up. They may also come from .env.local.
+# secrets: [ADMIN_PASSWORD]
+
 # The suites that `truegreen verify --fresh` requires.
 # fresh:
 #   suites: [default, admin]

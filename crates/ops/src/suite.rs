@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use serde_json::json;
+use truegreen_environment::Environment;
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::{Problem, Result, SuiteRef};
+use truegreen_runner::Surroundings;
 use truegreen_runner::playwright::{Args, GoalMode, Install, Launch, Spares, config_in};
-use truegreen_store::keys::KEY_VARIABLE;
 
-use crate::Context;
 use crate::config::{CONFIG_FILE, DEFAULT_SUITE, SuiteConfig};
 use crate::models::Provider;
 use crate::project::Project;
+use crate::variables::{Narrowing, without_our_keys};
+use crate::{Context, root_of};
 
 #[derive(Clone)]
 pub(crate) struct Suite {
@@ -21,6 +24,7 @@ pub(crate) struct Suite {
     /// What the user added to the suite's own arguments.
     added: Args,
     args: Args,
+    pub narrowing: Option<Narrowing>,
 }
 
 impl Suite {
@@ -43,9 +47,25 @@ impl Suite {
         }
         let place = folder.join(args.value("--config").unwrap_or_default());
         let place = dunce::canonicalize(&place).unwrap_or(place);
-        let reference =
-            SuiteRef { name: name.to_owned(), config: relative(&config_in(&place).unwrap_or(place), &project.root) };
-        Ok(Self { reference, folder, config, added: Args::new(added), args })
+        let reference = SuiteRef {
+            name: name.to_owned(),
+            config: relative(&config_in(&place).unwrap_or(place), &project.root),
+            profile: project.config.profile_of(&config, None)?,
+        };
+        Ok(Self { reference, folder, config, added: Args::new(added), args, narrowing: None })
+    }
+
+    /// With None, it stays under its usual profile.
+    pub fn under(mut self, project: &Project, profile: Option<&str>) -> Result<Self> {
+        self.reference.profile = project.config.profile_of(&self.config, profile)?;
+        Ok(self)
+    }
+
+    /// It is that of the user's own project, also where the suite runs in a checkout.
+    pub fn environment(&self, context: &Context, project: &Project) -> Result<Environment> {
+        let given = without_our_keys(context, project, context.host.variables.clone())?;
+        let (root, profile) = (root_of(&context.host.cwd), self.reference.profile.as_deref());
+        Environment::resolve(&project.config.declared(), &root, &given, &self.config.env, profile)?.with_permits(false)
     }
 
     /// The suite's own arguments and those of the user's that do not narrow it.
@@ -106,11 +126,10 @@ impl Suite {
             )?,
         };
         let mut variables = host.variables.clone();
-        variables.extend(self.config.env.clone());
-        let provider = Provider::chosen(context, project)?;
-        let keys = provider.iter().filter_map(|it| it.name.service()).flat_map(|service| service.key_variables());
-        let ours: Vec<&&str> = keys.chain(&[KEY_VARIABLE, "TRUEGREEN_TOKEN"]).collect();
-        variables.retain(|name, _| !ours.iter().any(|ours| name.eq_ignore_ascii_case(ours)));
+        variables.retain(|name, _| self.narrowing.as_ref().is_none_or(|narrowing| narrowing.passes(name)));
+        let environment = self.environment(context, project)?;
+        variables.extend(environment.added.clone());
+        let mut variables = without_our_keys(context, project, variables)?;
         if let Some(pwd) =
             variables.get_mut("PWD").filter(|pwd| dunce::canonicalize(pwd).ok().as_ref() != Some(&self.folder))
         {
@@ -133,8 +152,17 @@ impl Suite {
             locators: None,
             network: None,
             goals: GoalMode::Replay,
-            has_model: provider.is_some(),
+            has_model: Provider::chosen(context, project)?.is_some(),
             overlay: BTreeMap::new(),
+            surroundings: Surroundings {
+                suite: self.reference.name.clone(),
+                profile: self.reference.profile.clone(),
+                base_url: environment.base_url.clone(),
+                guard: environment.guard.as_ref().map(|guard| json!(guard)),
+                secrets: environment.secrets.has_declared().then(|| json!(environment.secrets)),
+                has_checks: !environment.checks().is_empty(),
+                masks: None,
+            },
         })
     }
 }

@@ -11,8 +11,8 @@ use truegreen_evidence::{Problem, Result};
 
 use crate::config::Config;
 use crate::{
-    Caller, Context, agent, answer, assess, confirm, demo, doctor, heal, history, init, pages, plan, prove, prune,
-    result, run, shards, status, verify, watch,
+    Caller, Context, agent, answer, approve, assess, cleanup, confirm, demo, doctor, heal, history, init, pages, plan,
+    prove, prune, result, run, shards, status, verify, watch,
 };
 
 /// The most that an operation does to the world.
@@ -106,6 +106,8 @@ pub const TABLE: &[Entry] = &[
     tool::<pages::scan::Scan>(),
     tool::<pages::inspect::Inspect>(),
     tool::<pages::repro::Repro>(),
+    entry::<approve::Approve>(),
+    entry::<cleanup::Cleanup>(),
     entry::<agent::Agent>(),
 ];
 
@@ -159,7 +161,8 @@ pub(crate) use schema_name;
 pub(crate) fn named_among<T: Copy>(lists: &[String], all: &[(&str, T)], what: &str) -> Result<Vec<T>> {
     let item = |word: &str| {
         all.iter().find(|(name, _)| *name == word).map(|(_, item)| *item).ok_or_else(|| {
-            let help = crate::config::suggestion(word, all.iter().map(|(name, _)| *name)).unwrap_or_default();
+            let help =
+                truegreen_evidence::text::suggestion(word, all.iter().map(|(name, _)| *name)).unwrap_or_default();
             Problem::new("bad-argument", format!("{word:?} is no {what}."), help)
         })
     };

@@ -22,7 +22,7 @@ pub fn redact(text: &str, request: &Request) -> String {
 
 /// Only exact keys are hidden here: a pattern could swallow the JSON around its match.
 pub fn without_keys(reply: Reply, request: &Request) -> Reply {
-    let mut redactor = redactor(request);
+    let redactor = redactor(request);
     let text = redactor.hide_known_values(&reply.text);
     Reply { text, model: reply.model.map(|model| redactor.hide_known_values(&model)), ..reply }
 }

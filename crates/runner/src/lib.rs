@@ -11,6 +11,7 @@ pub mod playwright;
 mod process;
 pub mod schedule;
 mod supervisor;
+mod surroundings;
 mod trials;
 pub mod variables;
 mod wait_for;
@@ -26,6 +27,7 @@ pub use lent::{Lent, write_patiently};
 pub use observation::*;
 pub use process::{is_alive, kill_group};
 pub use supervisor::{Ending, Stage, Stop, refuse};
+pub use surroundings::{Material, Outset, Surroundings, Unredacted};
 pub use trials::{Grouped, Grouping, NextTrial, TrialAttempt, Trials};
 pub use wait_for::{AppUrl, Waited};
 pub use web_server::{Keeping, ServerFiles, Shutdown, WebServer};
@@ -100,6 +102,21 @@ pub trait Journal {
     /// A question for, or about, a model.
     fn consult(&mut self, _question: Question) -> Result<Value> {
         Ok(Value::Null)
+    }
+
+    /// Whether the tests may start. None while the checks are being made.
+    fn readiness(&mut self, _outset: Outset) -> Result<Option<bool>> {
+        Ok(Some(true))
+    }
+
+    /// A question of the `testData` fixture.
+    fn test_data(&mut self, _test: &TestId, _question: Value) -> Result<Value> {
+        Ok(Value::Null)
+    }
+
+    /// Returns false if it should be taken again.
+    fn capture(&mut self, _unredacted: Unredacted) -> Result<bool> {
+        Ok(true)
     }
 
     /// Only a run that tries faults has them.

@@ -1,4 +1,4 @@
-//! Which variables matter to a process that was started ahead of its run.
+//! Which variables matter to a process: at its start, at all, or not at all.
 
 /// Of the system, Node, Playwright and the libraries that it bundles. Any other can be set later.
 const READ_AT_START: &str = "BABEL_* CI COLORTERM DEBUG* DYLD_* FORCE_COLOR HOME ICU_* LANG* LC_* LD_* MALLOC_* NODE_* \
@@ -12,6 +12,11 @@ const READ_LATER: &str = "PLAYWRIGHT_TEST PLAYWRIGHT_TEST_BASE_URL PWD";
 const INCIDENTAL: &str =
     "_ OLDPWD SHLVL BROWSERSLIST_IGNORE_OLD_DATA PLAYWRIGHT_TEST TEST_PARALLEL_INDEX TEST_WORKER_INDEX";
 
+/// Without these, the system, Node or a browser does not work as usual.
+const ESSENTIAL: &str = "PATH PWD HOME USER LOGNAME SHELL LANG LC_* TZ TERM COLORTERM FORCE_COLOR NO_COLOR CI TMP TEMP \
+    TMPDIR DISPLAY WAYLAND_DISPLAY XAUTHORITY XDG_* LD_LIBRARY_PATH PLAYWRIGHT_BROWSERS_PATH SYSTEMROOT SYSTEMDRIVE WINDIR \
+    COMSPEC PATHEXT USERPROFILE APPDATA LOCALAPPDATA PROGRAMFILES*";
+
 fn is_among(patterns: &str, name: &str) -> bool {
     let name = name.to_ascii_uppercase();
     patterns.split_whitespace().any(|pattern| match pattern.split_once('*') {
@@ -22,6 +27,10 @@ fn is_among(patterns: &str, name: &str) -> bool {
 
 pub fn is_read_at_start(name: &str) -> bool {
     is_among(READ_AT_START, name) && !is_among(READ_LATER, name)
+}
+
+pub fn is_essential(name: &str) -> bool {
+    is_among(ESSENTIAL, name)
 }
 
 pub fn is_incidental(name: &str) -> bool {

@@ -32,6 +32,10 @@ pub fn commit(root: &Path) -> Option<String> {
     git(root, &["rev-parse", "--verify", "--quiet", "HEAD"])
 }
 
+pub fn user(root: &Path) -> Option<String> {
+    git(root, &["config", "user.name"])
+}
+
 /// Files that are in the repository although an ignore rule matches them.
 pub(crate) fn tracked_but_ignored(root: &Path) -> Vec<String> {
     paths(root, &["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]).unwrap_or_default()

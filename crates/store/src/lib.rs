@@ -56,9 +56,15 @@ impl Store {
         self.folder.join("runs").join(run.as_str())
     }
 
-    /// Where a run's framework writes its files while another run has the usual folder.
+    /// Where a run's framework writes its files when it cannot have the usual folder. They are not redacted, so they stay
+    /// out of the store.
     pub fn output_folder(&self, run: &RunId) -> PathBuf {
-        self.folder.join("output").join(run.as_str())
+        std::env::temp_dir().join(format!("truegreen-output-{run}"))
+    }
+
+    /// The command that makes a resource holds a lock on this.
+    pub fn resource_lock(&self, id: &str) -> PathBuf {
+        self.live_file(Digest::of(id).short(), "making")
     }
 
     fn live_file(&self, name: &str, extension: &str) -> PathBuf {
@@ -98,6 +104,13 @@ impl Store {
             .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
+    /// Makes an id live, until the file is closed or the process ends.
+    pub fn go_live(&self, run: &RunId) -> Result<File> {
+        self.create()?;
+        let path = self.live_file(run.as_str(), "lock");
+        File::create(&path).and_then(|file| file.lock().map(|()| file)).could_not("lock", &path)
+    }
+
     pub fn request_cancel(&self, run: &RunId) -> Result<()> {
         write_atomically(&self.live_file(run.as_str(), "cancel"), b"")
     }
@@ -125,7 +138,7 @@ impl Store {
         Ok(size)
     }
 
-    fn remove_live_files(&self, run: &RunId) {
+    pub fn remove_live_files(&self, run: &RunId) {
         for extension in ["lock", "cancel"] {
             let _ = fs::remove_file(self.live_file(run.as_str(), extension));
         }

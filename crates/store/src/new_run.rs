@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use truegreen_evidence::{
-    EVENTS_FILE, Fact, IoContext, LogWriter, Predicate, Problem, RECEIPT_FILE, Receipt, RecordError, Result, RunId,
-    SigningKey, Tally, Witness,
+    Digest, EVENTS_FILE, EvidenceFile, Fact, IoContext, LogWriter, Predicate, Problem, RECEIPT_FILE, Receipt,
+    RecordError, Result, RunId, SigningKey, Tally, Witness,
 };
 
-use crate::output::OutputWriter;
+use crate::output::{EVIDENCE_FOLDER, OutputWriter};
 use crate::{Store, TestOutput, write_atomically};
 
 pub struct NewRun {
@@ -18,22 +18,28 @@ pub struct NewRun {
     folder: PathBuf,
     log: LogWriter<File>,
     output: OutputWriter,
+    files: Vec<EvidenceFile>,
     _lock: File,
 }
 
 impl NewRun {
     pub fn create(store: &Store, started: Instant) -> Result<Self> {
-        store.create()?;
         let id = RunId::random();
         // The lock comes before the folder, so that no reader takes a new run for an interrupted one.
-        let lock_path = store.live_file(id.as_str(), "lock");
-        let lock = File::create(&lock_path).could_not("create", &lock_path)?;
-        lock.lock().could_not("lock", &lock_path)?;
+        let lock = store.go_live(&id)?;
         let folder = store.run_folder(&id);
         fs::create_dir(&folder).could_not("create", &folder)?;
         let events = folder.join(EVENTS_FILE);
         let log = LogWriter::new(id.clone(), started, File::create(&events).could_not("create", &events)?);
-        Ok(Self { id, store: store.clone(), output: OutputWriter::new(&folder), folder, log, _lock: lock })
+        Ok(Self {
+            id,
+            store: store.clone(),
+            output: OutputWriter::new(&folder),
+            files: Vec::new(),
+            folder,
+            log,
+            _lock: lock,
+        })
     }
 
     pub fn id(&self) -> &RunId {
@@ -57,15 +63,28 @@ impl NewRun {
         self.output.append(output)
     }
 
+    /// `bytes` are redacted. Gives the file's path from the run's folder.
+    pub fn keep_file(&mut self, name: &str, bytes: &[u8]) -> Result<String> {
+        let (folder, path) = (self.folder.join(EVIDENCE_FOLDER), format!("{EVIDENCE_FOLDER}/{name}"));
+        fs::create_dir_all(&folder).could_not("create", &folder)?;
+        write_atomically(&folder.join(name), bytes)?;
+        self.files.push(EvidenceFile { path: path.clone(), sha256: Digest::of(bytes) });
+        Ok(path)
+    }
+
     pub fn cancel_requested(&self) -> bool {
         self.store.live_file(self.id.as_str(), "cancel").exists()
     }
 
     /// Signs the run, whose end must be recorded.
     pub fn seal(&self, key: &SigningKey) -> Result<()> {
-        let predicate =
-            Predicate::of(&self.id, self.tally(), self.log.digest(), self.output.file().into_iter().collect())
-                .ok_or_else(|| Problem::internal("a run was sealed before its end"))?;
+        let predicate = Predicate::of(
+            &self.id,
+            self.tally(),
+            self.log.digest(),
+            self.output.file().into_iter().chain(self.files.clone()).collect(),
+        )
+        .ok_or_else(|| Problem::internal("a run was sealed before its end"))?;
         self.log.output().sync_data().could_not("write", &self.folder.join(EVENTS_FILE))?;
         write_atomically(&self.folder.join(RECEIPT_FILE), &Receipt::seal(&predicate, key))
     }

@@ -21,6 +21,9 @@ const TABLES: &str = "
         ON memory (suite, project, file, selector, line, col, file_digest, test, source, learned_at);
     CREATE TABLE IF NOT EXISTS repairs (id TEXT, suite TEXT, status TEXT, at TEXT, body TEXT);";
 
+/// It is made when first used, so that a version that has no ledger still opens the file.
+const LEDGER: &str = "CREATE TABLE IF NOT EXISTS resources (id TEXT PRIMARY KEY, body TEXT)";
+
 /// Where and when something was learned of a locator.
 #[derive(Debug, Clone)]
 pub struct MemoryKey {
@@ -84,7 +87,7 @@ fn trouble(path: &std::path::Path, error: &rusqlite::Error) -> Problem {
         Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen) => ("no-access", "Give this user access to it."),
         _ => (
             "bad-state",
-            "Restore it, or move it away. A green run then learns again, and rejected repairs are forgotten.",
+            "Restore it, or move it away. A green run then learns again; rejected repairs and leftover test data are forgotten.",
         ),
     };
     Problem::new(code, format!("{} cannot be used: {error}.", path.display()), help)
@@ -183,6 +186,24 @@ impl State {
                 body: row.get(4)?,
             })
         })
+    }
+
+    /// The ledger of test data, oldest first.
+    pub fn resources(&self) -> Result<Vec<String>> {
+        if self.rows("SELECT 1 FROM sqlite_master WHERE name = 'resources'", [], |_| Ok(()))?.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.rows("SELECT body FROM resources ORDER BY rowid", [], |row| row.get(0))
+    }
+
+    /// It is on the disk when this returns.
+    pub fn keep_resource(&mut self, id: &str, body: &str) -> Result<()> {
+        let keep = "INSERT INTO resources VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET body = ?2";
+        self.change(|database| database.execute(LEDGER, []).and_then(|_| database.execute(keep, [id, body])).map(drop))
+    }
+
+    pub fn forget_resource(&mut self, id: &str) -> Result<()> {
+        self.change(|database| database.execute("DELETE FROM resources WHERE id = ?1", [id]).map(drop))
     }
 
     /// Notes a repair as `proposed`, unless it already is: the same drift, seen twice, is one break.

@@ -1,4 +1,5 @@
 // Hears each call that a test makes to a page, a browser or a server.
+import type { BrowserContext } from '@playwright/test';
 import type { Place } from '../messages';
 import { playwrightCore } from './modules';
 
@@ -23,14 +24,26 @@ interface Zone {
 
 interface Instrumentation {
   addListener(listener: {
-    onApiCallBegin(zone: Zone, channel?: Pick<ApiCall, 'type' | 'method' | 'params'>): void;
-    onApiCallEnd(zone: Zone): void;
+    onApiCallBegin?(zone: Zone, channel?: Pick<ApiCall, 'type' | 'method' | 'params'>): void;
+    onApiCallEnd?(zone: Zone): void;
+    runAfterCreateBrowserContext?(context: BrowserContext): void;
+    runBeforeCloseBrowserContext?(context: BrowserContext): Promise<void>;
   }): void;
+}
+
+const instrumentationOf = (): Instrumentation | undefined =>
+  (playwrightCore() as unknown as { _instrumentation?: Instrumentation })._instrumentation;
+
+export function listenToContexts(
+  opened: (context: BrowserContext) => void,
+  closing: (context: BrowserContext) => Promise<void>,
+): void {
+  instrumentationOf()?.addListener({ runAfterCreateBrowserContext: opened, runBeforeCloseBrowserContext: closing });
 }
 
 /** Returns false where this version has no way to listen. */
 export function listenToApiCalls(listener: (call: ApiCall) => OnEnd | undefined): boolean {
-  const { _instrumentation: instrumentation } = playwrightCore() as unknown as { _instrumentation?: Instrumentation };
+  const instrumentation = instrumentationOf();
   const pending = new WeakMap<Zone, OnEnd>();
   instrumentation?.addListener({
     onApiCallBegin(zone, channel) {

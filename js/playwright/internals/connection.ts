@@ -22,6 +22,7 @@ interface Connection {
   sendMessageToServer(object: Remote, method: string, params: Params | undefined, options: Options): Promise<Params>;
   _createRemoteObject(...args: unknown[]): Remote;
   rawBuffers(): boolean;
+  toImpl?(object: Remote): unknown;
 }
 
 export interface Message {
@@ -123,6 +124,9 @@ export const asBytes = (sent: unknown): Buffer => (Buffer.isBuffer(sent) ? sent 
 
 export const forSending = (target: object, bytes: Buffer): unknown =>
   (target as Remote)._connection.rawBuffers() ? bytes : bytes.toString('base64');
+
+/** Undefined where the browser is a remote one. */
+export const serverSideOf = (target: object): unknown => (target as Remote)._connection.toImpl?.(target as Remote);
 
 export const selectorOf = (locator: Locator): string => (locator as unknown as { _selector: string })._selector;
 

@@ -21,6 +21,7 @@ export type Dispatch =
   | { method: 'testEnd'; params: TestEnd }
   | { method: 'stepBegin'; params: { stepId: string; parentStepId?: string; category: string; title: string } }
   | { method: 'stepEnd'; params: { stepId: string; suggestedRebaseline?: string } }
+  | { method: 'stdOut' | 'stdErr'; params: { text?: string; buffer?: string } }
   | { method: 'done'; params: { fatalErrors: SentError[] } }
   /** Ours. It travels at once, so that a value is known even if its worker then crashes. */
   | { method: 'truegreenTyped'; params: { value: string } };

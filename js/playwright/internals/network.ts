@@ -48,7 +48,7 @@ interface Fetched extends Omit<Answer, 'body'> {
   fetchUid: string;
 }
 
-const EVERYTHING = { patterns: [{ glob: '**/*' }] };
+export const EVERYTHING = { patterns: [{ glob: '**/*' }] };
 const LONGEST_RELAY_MS = 30_000;
 /** They describe bytes that have since been unpacked or changed. */
 const OF_THE_TRANSFER = /^(content-encoding|content-length|transfer-encoding|accept-encoding)$/i;
@@ -189,7 +189,7 @@ export class NetworkHook {
   }
 }
 
-function describe(params: Params, base: string | undefined): DirectCall {
+export function describe(params: Params, base: string | undefined): DirectCall {
   const url = new URL(String(params.url), base);
   const pairs = (list: unknown): string[][] => ((list ?? []) as Header[]).map(({ name, value }) => [name, value]);
   const added = new URLSearchParams((params.encodedParams as string | undefined) ?? pairs(params.params));

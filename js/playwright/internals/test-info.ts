@@ -58,3 +58,14 @@ export function ignoresSnapshots(info: TestInfo): boolean {
     (info as { _projectInternal?: Setting })._projectInternal?.ignoreSnapshots,
   );
 }
+
+/** Such as `beforeAll`. Undefined in the test's body. */
+export const hookOf = (info: TestInfo): string | undefined =>
+  (info as { _currentHookType?(): string | undefined })._currentHookType?.();
+
+/** Calls back when the body has ended, and no hook has yet changed its pages. */
+export function afterBody(info: TestInfo, callback: () => Promise<void>): void {
+  const lists = info as { _onDidFinishTestFunctionCallbacks?: Set<unknown>; _onDidFinishTestFunctions?: unknown[] };
+  lists._onDidFinishTestFunctionCallbacks?.add(callback);
+  lists._onDidFinishTestFunctions?.push(callback);
+}

@@ -27,7 +27,8 @@ export function describeConfig(config: FullConfig): Message {
       ...config.projects.map(({ outputDir }) => outputDir),
       ...reports.map((output) => path.resolve(folder, output)),
     ],
-    hasBaseUrl: config.projects.some(({ use }) => Boolean(use.baseURL)),
+    baseUrl: config.projects.map(({ use }) => use.baseURL).find((url) => typeof url === 'string' && url) ?? null,
+    hasServers: webServersOf(config, config.projects).length + globalHooksOf(config).length > 0,
     failsOnFlaky:
       Boolean((config as { failOnFlakyTests?: boolean }).failOnFlakyTests) ||
       process.argv.includes('--fail-on-flaky-tests'),

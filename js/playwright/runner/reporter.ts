@@ -1,15 +1,18 @@
-// The reporter that we add after the user's own. It prints nothing and changes nothing.
+// The reporter that we add after the user's own. It prints nothing, and changes no test's result.
 import path from 'node:path';
 import type { FullConfig, FullResult, Suite, TestCase, TestError, TestResult } from '@playwright/test/reporter';
+import { overrideInRunner } from '../internals/base-url';
 import { isOurs } from '../internals/frames';
 import { steerGrouping } from '../internals/grouping';
 import { loadedFiles } from '../internals/modules';
-import { Declarations, focusedIn, webServersOf } from '../internals/suite';
+import { Declarations, emptySuite, focusedIn, webServersOf } from '../internals/suite';
+import { chainOf } from '../internals/worker-process';
 import type { Link } from '../link';
 import { declaredModifiers } from '../modifiers';
 import { thrown } from '../thrown';
 import { describeConfig, portsOf, tellTests } from './plan';
-import { Printout } from './printed';
+import { Printout, type Stream } from './printed';
+import { isReady } from './readiness';
 import { Schedule } from './schedule';
 import { keepServers, reusableServers } from './servers';
 import { Trials } from './trials';
@@ -38,6 +41,7 @@ export function install(given: Runner): void {
 export default class Reporter {
   private config!: FullConfig;
   private trials: Trials | undefined;
+  private isBlocked = false;
   private readonly declarations = new Declarations();
   private readonly outside = new Printout();
   private readonly printouts = new WeakMap<TestResult, Printout>();
@@ -59,7 +63,11 @@ export default class Reporter {
 
   onConfigure(config: FullConfig): void {
     this.config = config;
+    const { baseUrl } = runner.link.settings.surroundings;
+    if (baseUrl !== null) overrideInRunner(config, baseUrl);
     runner.link.tell(describeConfig(config));
+    // Nothing has been started that would need its teardown.
+    if (!isReady(runner.link, () => null)) process.exit(1);
     const pause = new Int32Array(new SharedArrayBuffer(4));
     const reusable = reusableServers(config);
     const claim = (): unknown => runner.link.ask({ type: 'claim-ports', ports: portsOf(config), reusable });
@@ -93,6 +101,10 @@ export default class Reporter {
         .length,
       workers: Math.trunc(Number(this.config.metadata.actualWorkers)) || 0,
     });
+    const tests = (): TestCase[] => root.allTests();
+    this.isBlocked =
+      tests().length > 0 && !isReady(runner.link, () => [...new Set(tests().flatMap(({ tags }) => tags))]);
+    if (this.isBlocked && !emptySuite(root)) process.exit(1);
   }
 
   onTestBegin(test: TestCase, result: TestResult): void {
@@ -100,12 +112,16 @@ export default class Reporter {
   }
 
   onStdOut(chunk: string | Buffer, _test?: TestCase, result?: TestResult): void {
-    if (result && !this.printouts.has(result)) this.printouts.set(result, new Printout());
-    (result ? this.printouts.get(result)! : this.outside).add(chunk);
+    this.keep('stdout', chunk, result);
   }
 
-  onStdErr(chunk: string | Buffer, test?: TestCase, result?: TestResult): void {
-    this.onStdOut(chunk, test, result);
+  onStdErr(chunk: string | Buffer, _test?: TestCase, result?: TestResult): void {
+    this.keep('stderr', chunk, result);
+  }
+
+  private keep(stream: Stream, chunk: string | Buffer, result?: TestResult): void {
+    if (result && !this.printouts.has(result)) this.printouts.set(result, new Printout());
+    (result ? this.printouts.get(result)! : this.outside).add(stream, chunk);
   }
 
   onTestEnd(test: TestCase, result: TestResult): void {
@@ -121,6 +137,8 @@ export default class Reporter {
       hearsWorkers: runner.workers.areHeard || result.workerIndex < 0,
       declared: heard.seen ? [] : declaredModifiers(test.annotations),
       output: this.printouts.get(result)?.finish() ?? { text: '', omitted: 0 },
+      isSerial: chainOf(test) !== undefined,
+      traces: result.attachments.flatMap(({ name, path: file }) => (name === 'trace' && file) || []),
     });
     this.printouts.delete(result);
     this.trials?.ended(test, result.workerIndex);
@@ -130,8 +148,9 @@ export default class Reporter {
     runner.link.tell({ type: 'error', ...thrown(error) });
   }
 
-  onEnd({ status }: FullResult): void {
+  onEnd({ status }: FullResult): Pick<FullResult, 'status'> | undefined {
     runner.link.tell({ type: 'finished', status, output: this.outside.finish() });
+    return this.isBlocked ? { status: 'failed' } : undefined;
   }
 }
 

@@ -4,8 +4,10 @@ import { watchGroups } from '../groups';
 import { loadProgram } from '../internals/loading';
 import { Link } from '../link';
 import type { Spares } from '../messages';
+import { enterProfile } from '../profile';
 import { apply } from '../settings';
 import { thrown } from '../thrown';
+import { filterOutput } from './filter';
 import { install } from './reporter';
 import { SpareWorkers } from './spare-workers';
 import { forkWorker, Workers } from './workers';
@@ -21,9 +23,16 @@ export function watchRunner(spares: Spares | undefined): (address: string) => Ch
     link.connect(address);
     process.argv = [...process.argv.slice(0, 3), ...link.settings.args];
     apply(link.settings);
+    const { surroundings } = link.settings;
+    enterProfile(surroundings, false, {
+      stopped: (stop) => link.tell({ type: 'stopped', key: null, reach: 'run', typed: [], ...stop }),
+      notObserved: (what) => link.tell({ type: 'not-observed', what }),
+    });
+    const learnVariables = surroundings.secrets && filterOutput(surroundings.secrets);
+    const endWatch = watchStartup(link);
     const commands: string[] = [];
     watchGroups(link, (child) => commands.push(child.spawnargs.join(' ')));
-    install({ link, workers, commands, onLoaded: watchStartup(link) });
+    install({ link, workers, commands, onLoaded: () => (endWatch(), learnVariables?.()) });
     return link.channel!;
   };
 }

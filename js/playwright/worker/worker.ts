@@ -15,9 +15,11 @@ import type { Network } from '../network/network';
 import type { Origins } from '../network/origins';
 import { watchAssert } from './assert';
 import { Attempt } from './attempt';
+import { Dealings } from './dealings';
 import { watchEvery } from './every';
 import { watchExpect } from './expect';
 import { recordStepsWith } from './steps';
+import { WholeLines } from './whole-lines';
 
 const TYPES = /^(fill|type|keyboardType|keyboardInsertText)$/;
 const DRIVES_A_BROWSER = /^--?(remote-debugging-(pipe|port)|juggler-pipe|inspector-pipe)/;
@@ -31,6 +33,8 @@ class Worker {
   private locators: Locators | undefined;
   private network: Network | undefined;
   private origins: Origins | undefined;
+  private dealings: Dealings | undefined;
+  private lines: WholeLines | undefined;
   private beforeHooks: string | undefined;
   private hearsCalls: boolean | undefined;
   private seesExpect = false;
@@ -47,7 +51,9 @@ class Worker {
     this.seesExpect = watchExpect(() => this.attempt?.checks);
     watchAssert(() => this.attempt?.checks);
     this.link.whenConnected(() => {
-      const { locators, network } = this.link.settings;
+      const { locators, network, surroundings } = this.link.settings;
+      this.dealings = new Dealings(this.link);
+      if (surroundings.secrets) this.lines = new WholeLines((dispatch) => this.send(asMessage(dispatch)));
       if (locators) this.locators = new Locators(this.link);
       // An ordinary run does not pay for loading these.
       asPartOfPlaywright(() => {
@@ -63,6 +69,7 @@ class Worker {
     process.prependListener('exit', () => this.link.tell({ type: 'loaded', files: loadedFiles(isOurs) }));
     process.send = (message: unknown, ...rest: never[]) => {
       const dispatch = dispatchIn(message);
+      if (dispatch && this.lines?.take(dispatch)) return true;
       if (dispatch) this.hear(dispatch);
       return this.send(message, ...rest);
     };
@@ -74,6 +81,7 @@ class Worker {
       this.hearsCalls ??= listenToApiCalls((call) => this.called(call));
       const info = currentTestInfo();
       this.attempt = info && new Attempt(info);
+      this.dealings?.begin(this.attempt);
       this.locators?.begin(this.attempt);
       this.network?.begin(this.attempt);
       this.isClosing = false;

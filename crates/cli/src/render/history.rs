@@ -16,7 +16,13 @@ pub fn run_cells(run: &RunSummary) -> [String; 4] {
     let when = run.started_at.get(..19).unwrap_or(&run.started_at).replace('T', " ");
     let suite =
         run.suite.as_ref().map_or("", |suite| if suite.name == "default" { &suite.config } else { &suite.name });
-    let details = format!("{}{} · {}", safe(suite), if run.full { "" } else { ", filtered" }, seconds(run.duration_ms));
+    let profile = run.suite.as_ref().and_then(|suite| suite.profile.as_ref()).map(|name| format!(" under {name}"));
+    let details = format!(
+        "{}{} · {}",
+        safe(&(suite.to_owned() + &profile.unwrap_or_default())),
+        if run.full { "" } else { ", filtered" },
+        seconds(run.duration_ms)
+    );
     [label, format!("{when} UTC"), tally(&run.counts), details]
 }
 

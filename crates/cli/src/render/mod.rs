@@ -3,6 +3,7 @@
 mod agent;
 mod assess;
 mod confirm;
+mod environment;
 pub mod findings;
 mod goals;
 mod heal;
@@ -72,6 +73,8 @@ impl Page {
         self.if_it_is(document, Self::scanned);
         self.if_it_is(document, Self::inspected);
         self.if_it_is(document, Self::reproduced);
+        self.if_it_is(document, Self::approved);
+        self.if_it_is(document, Self::cleaned);
         self.if_it_is(document, Self::doctor);
         self.if_it_is(document, Self::initialised);
         self.if_it_is(document, Self::demo);

@@ -51,7 +51,8 @@ impl Page {
         let details = format!("{}{time}{warm}{scope}", count(run.counts.assertions as usize, "assertion"));
         self.headline(run.outcome, run.status, &run.counts, &details);
 
-        let mut remarks = super::goals::remarks(run);
+        let mut remarks = super::environment::remarks(run, in_full);
+        remarks.extend(super::goals::remarks(run));
         remarks.extend(run.browser_path.iter().map(|path| format!("browser  {path}, from --browser-path")));
         remarks.extend(super::shards::remarks(run));
         match run.app_server {

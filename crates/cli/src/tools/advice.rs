@@ -44,6 +44,9 @@ pub fn next(tool: &str, input: &Value, document: &Value) -> Option<String> {
         }
         (_, "failed") if is_a_run => "Mend the cause, then `run` again. Do not weaken a check.".to_owned(),
         (_, _) if is_a_run && document["status"] == "interrupted" => "It was stopped. Call `run` again.".to_owned(),
+        (_, _) if is_a_run && (any("reasons", "code", "request-stopped") || any("reasons", "code", "effect-denied")) => {
+            "This is no pass, and no fault of the app. Only a person can allow that write, so tell the user.".to_owned()
+        }
         (_, _) if is_a_run => {
             "This is no pass. Mend what is listed, then `run` again. Only a person can accept a reason.".to_owned()
         }

@@ -103,7 +103,7 @@ impl Operation for Accept {
         }
 
         let mut known: HashSet<String> = accepted.reasons.iter().map(|reason| reason.id.clone()).collect();
-        let mut redactor = context.redactor();
+        let redactor = context.redactor();
         let note = input.note.unwrap_or_default();
         let entry = |reason: &Reason| {
             let at = reason.location.as_ref().filter(|at| (at.line, at.column) != (1, 1));

@@ -103,6 +103,9 @@ impl Operation for Assess {
         };
         let mut findings: Vec<Reason> = weakened.into_iter().flatten().filter(is_wanted).collect();
         findings.extend(assessment.findings.into_iter().map(|finding| policy.apply(finding)));
+        let redactor = context.redactor();
+        let mut findings: Vec<Reason> =
+            findings.into_iter().map(|finding| finding.without_secrets(&redactor)).collect();
 
         let with = |level, accepted| {
             findings.iter().filter(|finding| (finding.level, finding.accepted) == (level, accepted)).count()

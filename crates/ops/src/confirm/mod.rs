@@ -49,6 +49,9 @@ pub struct ConfirmInput {
     /// A suite that truegreen.config.yaml names.
     #[schemars(extend("x-value" = "NAME"))]
     pub suite: Option<String>,
+    /// A profile that truegreen.config.yaml names.
+    #[schemars(extend("x-value" = "NAME", "x-agent" = false))]
+    pub profile: Option<String>,
     /// Use this Chromium in place of the configured one.
     #[schemars(extend("x-value" = "PATH"))]
     pub browser_path: Option<String>,
@@ -138,7 +141,8 @@ impl Operation for Confirm {
             .as_deref()
             .map(|name| git::resolve(&project.root, name, "--after").map(|it| (name, it)))
             .transpose()?;
-        let suite = &Suite::resolve(project, &context.host.cwd, input.suite.as_deref(), &input.args)?;
+        let suite = &Suite::resolve(project, &context.host.cwd, input.suite.as_deref(), &input.args)?
+            .under(project, input.profile.as_deref())?;
         let launch = suite.inner_launch(context, project, Self::NAME)?;
         let files = files_in(&project.root, &project.root)?;
         let files: Vec<&str> = files.iter().map(String::as_str).collect();

@@ -35,6 +35,9 @@ pub struct HealInput {
     /// A suite that truegreen.config.yaml names.
     #[schemars(extend("x-value" = "NAME"))]
     pub suite: Option<String>,
+    /// A profile that truegreen.config.yaml names.
+    #[schemars(extend("x-value" = "NAME"))]
+    pub profile: Option<String>,
     /// Apply the verified edits.
     pub yes: bool,
     /// Go on from an earlier heal without running again, or heal only what failed in a run. An id, a prefix of one, or `last`.
@@ -112,11 +115,13 @@ impl Operation for Heal {
                     run.tally.start.as_ref().ok_or_else(|| Problem::internal("a run has tests and no start"))?;
                 let (folder, args) = (project.root.join(&start.folder), Args::new(&start.args).widened());
                 let suite = Suite::resolve(&project, &folder, Some(&start.suite.name), args.words())?;
+                let suite = suite.under(&project, input.profile.as_deref().or(start.suite.profile.as_deref()))?;
                 let browser_path = input.browser_path.clone().or(start.browser_path.clone());
                 heal(context, &project, &suite, Some(failed), &HealInput { browser_path, ..input.clone() }).map(shown)
             }
             None => {
-                let suite = Suite::resolve(&project, &context.host.cwd, input.suite.as_deref(), &input.args)?;
+                let suite = Suite::resolve(&project, &context.host.cwd, input.suite.as_deref(), &input.args)?
+                    .under(&project, input.profile.as_deref())?;
                 heal(context, &project, &suite, None, &input).map(shown)
             }
         }

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use truegreen_evidence::{Problem, Result};
 use truegreen_providers::Service;
 
-use crate::config::suggestion;
 use crate::project::Project;
 use crate::{Caller, Context};
+use truegreen_evidence::text::suggestion;
 
 const PROVIDER_VARIABLE: &str = "TRUEGREEN_PROVIDER";
 const MODEL_VARIABLE: &str = "TRUEGREEN_MODEL";

@@ -14,10 +14,10 @@ use super::crawl::{self, MOST_PAGES, Visited, Wants};
 use super::settings::Settings;
 use super::visitor::{Manner, Visitor};
 use super::{saved, target};
-use crate::config::suggestion;
 use crate::project::Project;
 use crate::table::{named_among, schema_name};
 use crate::{Context, Effect, Notice, Operation};
+use truegreen_evidence::text::suggestion;
 
 const USUAL_MOST_LINKS: u32 = 200;
 

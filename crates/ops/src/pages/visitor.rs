@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use truegreen_evidence::text::suggestion;
 use truegreen_evidence::text::{decode, shorten};
 use truegreen_evidence::{IoContext, Problem, Redactor, Result};
 use truegreen_runner::Driver;
@@ -17,7 +18,7 @@ use url::Url;
 
 use super::settings::Settings;
 use super::{target, trouble};
-use crate::config::{CONFIG_FILE, suggestion};
+use crate::config::CONFIG_FILE;
 use crate::project::Project;
 use crate::suite::is_outside_any_project;
 use crate::table::duration;

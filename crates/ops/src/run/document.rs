@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::{
-    AppServer, Counts, Decision, Failure, GoalResult, MergedShard, Outcome, RECEIPT_FILE, Reason, RunId, Shard,
-    SuiteRef, Tally, TestResult, Verdict,
+    AppServer, Capture, Counts, Decision, Failure, GoalResult, MergedShard, Outcome, ProfileRef, RECEIPT_FILE, Reason,
+    RunId, Shard, SuiteRef, Tally, TestResult, Verdict,
 };
 use truegreen_store::{Examined, NewRun, OpenQuestion, RunStatus, Store, TestOutput};
 
@@ -31,6 +31,8 @@ pub struct RunDocument {
     pub receipt: Option<String>,
     /// Null when the run's log cannot be read.
     pub suite: Option<SuiteRef>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<ProfileRef>,
     /// Whether the run was of the whole suite.
     pub full: bool,
     pub duration_ms: u64,
@@ -52,6 +54,9 @@ pub struct RunDocument {
     pub report_only: bool,
     /// What could not be watched in this run.
     pub not_observed: Vec<String>,
+    /// Screenshots and traces, kept or left out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub captures: Vec<Capture>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub goals: Vec<GoalResult>,
     /// Each call to a model.
@@ -82,8 +87,13 @@ impl RunDocument {
         Self::new(context, store, run.id(), run.tally(), run.tally().verdict(), status)
     }
 
+    /// It is redacted again, since a secret may have been named after the run.
     pub(crate) fn of_stored(context: &Context, store: &Store, run: &Examined) -> Self {
-        Self::new(context, store, &run.id, &run.tally, run.verdict(), run.status)
+        let (mut verdict, redactor) = (run.verdict(), context.redactor());
+        verdict.reasons = verdict.reasons.into_iter().map(|reason| reason.without_secrets(&redactor)).collect();
+        verdict.failures.iter_mut().for_each(|failure| failure.message = redactor.hide_values(&failure.message));
+        verdict.tests.iter_mut().for_each(|test| test.title = redactor.hide_known_values(&test.title));
+        Self::new(context, store, &run.id, &run.tally, verdict, run.status)
     }
 
     fn new(context: &Context, store: &Store, id: &RunId, tally: &Tally, verdict: Verdict, status: RunStatus) -> Self {
@@ -101,6 +111,8 @@ impl RunDocument {
             tests: verdict.tests,
             receipt: receipt.exists().then(|| relative(&receipt, &context.host.cwd)),
             suite: tally.start.as_ref().map(|start| start.suite.clone()),
+            profile: tally.start.as_ref().and_then(|start| start.profile.clone()),
+            captures: tally.captures.clone(),
             full: tally.selection.full,
             duration_ms: tally.last_at_ms,
             phases: Phases {

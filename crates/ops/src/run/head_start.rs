@@ -73,7 +73,9 @@ impl Habit {
 
     fn spares_for(self, launch: &Launch) -> Spares {
         let is_like_before = launch.selection.full && !launch.args.has("--workers");
-        Spares { workers: if is_like_before { self.workers_of_all.max(1) } else { 1 }, browser: self.browser }
+        // Readiness is checked before any browser starts.
+        let browser = self.browser.filter(|_| !launch.surroundings.has_checks);
+        Spares { workers: if is_like_before { self.workers_of_all.max(1) } else { 1 }, browser }
     }
 
     /// Gives what a standby should hold for the next run.

@@ -1,9 +1,12 @@
 //! `run`: supervise a suite, judge it, and sign the result.
 
 mod app_ports;
+mod captures;
+mod dealings;
 mod detach;
 mod document;
 mod head_start;
+mod preflight;
 mod session;
 mod source_watch;
 mod supervised;
@@ -30,6 +33,7 @@ use crate::project::Project;
 use crate::shards::{OutFolder, PlanFile};
 use crate::suite::Suite;
 use crate::table::duration;
+use crate::variables::Narrowing;
 use crate::{Caller, Context, Effect, Operation};
 
 /// Run the Playwright suite, say whether its green is real, and sign a receipt.
@@ -42,6 +46,9 @@ pub struct RunInput {
     /// A suite that truegreen.config.yaml names.
     #[schemars(extend("x-value" = "NAME"))]
     pub suite: Option<String>,
+    /// A profile that truegreen.config.yaml names.
+    #[schemars(extend("x-value" = "NAME"))]
+    pub profile: Option<String>,
     /// Stop after this long, as in `90s` or `10m`, and leave the run unproven.
     #[schemars(extend("x-value" = "TIME"))]
     pub deadline: Option<String>,
@@ -51,6 +58,14 @@ pub struct RunInput {
     /// Use this Chromium in place of the configured one. The receipt says so.
     #[schemars(extend("x-value" = "PATH"))]
     pub browser_path: Option<String>,
+    /// Run the configured fixes of readiness checks that fail.
+    pub apply_fixes: bool,
+    /// Give the tests only the system's own variables, those that the config gives, and those of `--pass-env`.
+    #[schemars(extend("x-agent" = false))]
+    pub clean_env: bool,
+    /// Let this variable through `--clean-env`.
+    #[schemars(extend("x-value" = "NAME", "x-agent" = false))]
+    pub pass_env: Vec<String>,
     /// Make warnings block.
     pub strict: bool,
     /// Also ask whether the tests were weakened since this git revision.
@@ -94,10 +109,14 @@ impl RunInput {
     }
 
     fn launch(&self, context: &Context, project: &Project) -> Result<(Suite, Launch)> {
-        let (suite, part) = match PlanFile::named(context, self.plan.as_deref(), self.part)? {
+        let (mut suite, part) = match PlanFile::named(context, self.plan.as_deref(), self.part)? {
             Some((plan, index)) => plan.part(project, index, self).map(|(suite, part)| (suite, Some(part)))?,
-            None => (Suite::resolve(project, &context.host.cwd, self.suite.as_deref(), &self.args)?, None),
+            None => {
+                let suite = Suite::resolve(project, &context.host.cwd, self.suite.as_deref(), &self.args)?;
+                (suite.under(project, self.profile.as_deref())?, None)
+            }
         };
+        suite.narrowing = Narrowing::of(context, self.clean_env, &self.pass_env)?;
         let mut launch = Launch { part, ..suite.launch(context, project)? };
         launch.browser_path = context.browser(self.browser_path.as_deref())?;
         let usual =
@@ -167,6 +186,7 @@ pub(crate) fn run(context: &Context, input: RunInput, is_watching: bool) -> Resu
         started,
         deadline,
         app,
+        applies_fixes: input.apply_fixes,
         locators: learning.as_mut().map(|learning| learning as _),
         ..Supervised::new(context, &project, &suite, &workspace, launch, Purpose::Test)
     };

@@ -8,12 +8,15 @@ use truegreen_evidence::{AttemptStatus, Digest, Fact, Interruption, PlannedTest,
 use truegreen_runner::playwright::LocatorWork;
 use truegreen_runner::schedule::{Timings, Unit};
 use truegreen_runner::{
-    Journal, Keeping, ObservedAttempt, ObservedPlan, Question, ServerFiles, Trials, WebServer, refuse,
+    Journal, Keeping, ObservedAttempt, ObservedPlan, Outset, Question, ServerFiles, Trials, Unredacted, WebServer,
+    refuse,
 };
 use truegreen_standby::TestFiles;
 use truegreen_store::{NewRun, Store, TestOutput};
 
 use super::app_ports::AppPorts;
+use super::captures::Kept;
+use super::dealings::Dealings;
 use super::source_watch::{SourceAfter, SourceWatch};
 use crate::models::Models;
 use crate::timings::add_history;
@@ -63,6 +66,7 @@ pub struct Session<'a> {
     pub deadline: Option<Instant>,
     pub ports: AppPorts,
     pub ordering: Ordering,
+    dealings: Dealings,
     timings: Option<Timings>,
     judging: Judging<'a>,
     models: Models<'a>,
@@ -81,8 +85,8 @@ impl<'a> Session<'a> {
         run: NewRun,
         judging: Judging<'a>,
         models: Models<'a>,
+        dealings: Dealings,
         started: Instant,
-        deadline: Option<Duration>,
     ) -> Self {
         Self {
             context,
@@ -91,7 +95,8 @@ impl<'a> Session<'a> {
             trials: None,
             attempts: None,
             run,
-            deadline: deadline.map(|deadline| started + deadline),
+            deadline: None,
+            dealings,
             judging,
             models,
             relies_on_accepted: false,
@@ -114,6 +119,8 @@ impl<'a> Session<'a> {
 
     /// Records the reasons that need the whole run.
     pub fn conclude(&mut self) -> Result<SourceAfter> {
+        self.dealings.test_data.finish();
+        self.record_data_reasons()?;
         self.models.end_calls(None);
         self.record_decisions()?;
         let (mut after, reasons) = self.judging.watch.finish()?;
@@ -136,11 +143,16 @@ impl<'a> Session<'a> {
         std::mem::take(&mut self.models.facts).into_iter().try_for_each(|fact| self.record(Witness::Supervisor, fact))
     }
 
+    fn record_data_reasons(&mut self) -> Result<()> {
+        let reasons = self.dealings.take_reasons();
+        self.doubt(Witness::Supervisor, reasons).map(drop)
+    }
+
     /// Returns whether any of them blocks.
     fn doubt(&mut self, witness: Witness, reasons: Vec<Reason>) -> Result<bool> {
         let mut blocks = false;
         for reason in reasons {
-            let reason = self.judging.policy.apply(reason);
+            let reason = self.judging.policy.apply(reason).without_secrets(&self.dealings.redactor);
             self.relies_on_accepted |= reason.accepted;
             blocks |= reason.blocks();
             self.record(witness, Fact::Reason(reason))?;
@@ -242,11 +254,35 @@ impl Journal for Session<'_> {
         self.record_decisions().map(|()| answer)
     }
 
+    fn readiness(&mut self, outset: Outset) -> Result<Option<bool>> {
+        self.announce();
+        let is_stopping = self.context.stop.requested().or(self.tick()).is_some();
+        let Some(facts) = self.dealings.preflight.facts(self.context, outset) else {
+            return Ok(is_stopping.then_some(false));
+        };
+        let is_ready = facts.is_empty();
+        facts.into_iter().try_for_each(|fact| self.record(Witness::Supervisor, fact)).map(|()| Some(is_ready))
+    }
+
+    fn test_data(&mut self, test: &TestId, question: Value) -> Result<Value> {
+        let answer = self.dealings.test_data.answer(Some(test), question);
+        self.record_data_reasons().map(|()| answer)
+    }
+
+    fn capture(&mut self, unredacted: Unredacted) -> Result<bool> {
+        match self.dealings.captures.as_mut().map(|captures| captures.keep(&mut self.run, unredacted)).transpose()? {
+            Some(Kept::Noted(capture)) => self.record(Witness::Supervisor, Fact::Captured(capture)).map(|()| true),
+            Some(Kept::TakeAgain) => Ok(false),
+            Some(Kept::NotWanted) | None => Ok(true),
+        }
+    }
+
     fn trials(&mut self) -> Option<&mut dyn Trials> {
         self.trials.as_deref_mut().map(|trials| trials as _)
     }
 
     fn observed(&mut self, attempt: ObservedAttempt) -> Result<()> {
+        self.dealings.test_data.attempt_ended(&attempt.test, attempt.attempt);
         self.judging.watch.compared(&attempt.snapshots);
         let reasons =
             self.run.tally().planned(&attempt.test).map(|planned| self.judging.judge.attempt(&attempt, planned));

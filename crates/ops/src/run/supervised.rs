@@ -5,16 +5,18 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 
 use truegreen_assess::{ACCEPTED_FILE, Judge};
+use truegreen_environment::Environment;
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::{
-    AppServer, Digest, Fact, Failure, FailureClass, Interruption, LOG_VERSION, Purpose, Reason, Redactor, Result,
-    RunEnd, RunPolicy, RunStart, Witness,
+    AppServer, Digest, Fact, Failure, FailureClass, Interruption, IoContext, LOG_VERSION, Purpose, Reason, Redactor,
+    Result, RunEnd, RunPolicy, RunStart, Witness,
 };
 use truegreen_runner::playwright::{Launch, Output, Playwright};
 use truegreen_runner::{AppUrl, Journal, ObservedAttempt, Stage, Trials, Waited};
 use truegreen_source::Workspace;
 use truegreen_store::{Claim, NewRun, Store, keys};
 
+use super::dealings::Dealings;
 use super::head_start::{Habit, HeadStart};
 use super::session::{Judging, Locators, Ordering, Session};
 use super::source_watch::SourceWatch;
@@ -50,6 +52,7 @@ pub struct Supervised<'a> {
     pub started: Instant,
     pub deadline: Option<Duration>,
     pub app: Option<AppUrl>,
+    pub applies_fixes: bool,
     pub locators: Option<&'a mut dyn Locators>,
     pub trials: Option<&'a mut dyn Trials>,
     /// Gets all that the workers saw.
@@ -69,6 +72,8 @@ impl<'a> Supervised<'a> {
             launch.args = launch.args.without(&["-x", "--add-reporter", "--output", "--update-snapshots"]);
             launch.args.append(&INNER_FLAGS.map(str::to_owned));
             launch.output = Output::Discard;
+        } else {
+            launch.surroundings.masks = Some(project.config.redact.selectors.clone());
         }
         Self {
             context,
@@ -86,6 +91,7 @@ impl<'a> Supervised<'a> {
             started: Instant::now(),
             deadline: None,
             app: None,
+            applies_fixes: false,
             locators: None,
             trials: None,
             attempts: None,
@@ -101,7 +107,13 @@ impl<'a> Supervised<'a> {
         let watch = SourceWatch::start(self.project, self.launch.args.updates_snapshots())?;
         let mut redactor = self.context.redactor();
         redactor.learn_environment(self.launch.variables.iter().map(|(name, value)| (name.as_str(), value.as_str())));
-        let start = self.start_record(watch.digest(), &mut redactor);
+        let environment = self.suite.environment(self.context, self.project)?;
+        for name in environment.too_short.iter().filter(|_| self.purpose == Purpose::Test) {
+            (self.context.notify)(Notice::Note(format!(
+                "{name} is too short to be told from other text, so it is not hidden."
+            )));
+        }
+        let start = self.start_record(watch.digest(), &environment, &redactor);
 
         let Self {
             context,
@@ -118,7 +130,8 @@ impl<'a> Supervised<'a> {
             ..
         } = self;
         let digest_of = |file: &str| Some((file.to_owned(), Digest::of_file(&project.root.join(file)).ok()?));
-        let files = [CONFIG_FILE, ACCEPTED_FILE].into_iter().filter_map(digest_of).collect();
+        let permits = environment.permit_files.iter().map(String::as_str);
+        let files = [CONFIG_FILE, ACCEPTED_FILE].into_iter().chain(permits).filter_map(digest_of).collect();
         let judge = Judge::new(self.workspace, launch.selection.snapshots_waived);
         let judging = Judging { judge, policy: project.policy(stated.strict)?, watch };
         launch.locators = locators.as_mut().map(|locators| locators.start(&start.source));
@@ -126,7 +139,10 @@ impl<'a> Supervised<'a> {
         let provider = Provider::chosen(context, project)?;
         let run = NewRun::create(store, started)?;
         let models = Models::new(context, project, store, run.id().clone(), provider);
-        let mut session = Session::new(context, store, run, judging, models, started, self.deadline);
+        let mut dealings = Dealings::new(environment, store, run.id(), &suite.reference.name, self.applies_fixes);
+        dealings.captures.take_if(|_| purpose != Purpose::Test);
+        let mut session = Session::new(context, store, run, judging, models, dealings, started);
+        session.deadline = self.deadline.map(|deadline| started + deadline);
         (session.locators, session.ordering, session.ports.standby) = (locators, self.ordering, standby);
         (session.trials, session.attempts) = (self.trials, self.attempts);
         let mut ran = None;
@@ -137,7 +153,7 @@ impl<'a> Supervised<'a> {
                 let _output = claim_output(&mut session, suite, &mut launch)?;
                 ran = execute(&mut session, stage, launch, app, redactor)?;
             } else {
-                let own = use_own_output(&session, &mut launch);
+                let own = use_own_output(&session, &mut launch)?;
                 let executed = execute(&mut session, stage, launch, app, redactor);
                 // Nothing reads it, and Playwright's files there are not redacted.
                 let _ = std::fs::remove_dir_all(own);
@@ -165,7 +181,7 @@ impl<'a> Supervised<'a> {
         }
     }
 
-    fn start_record(&self, source: &Digest, redactor: &mut Redactor) -> RunStart {
+    fn start_record(&self, source: &Digest, environment: &Environment, redactor: &Redactor) -> RunStart {
         let tools = [
             ("truegreen", VERSION.to_owned()),
             ("node", self.context.host.node_version.clone()),
@@ -180,6 +196,7 @@ impl<'a> Supervised<'a> {
             args: self.launch.args.words().iter().map(|word| redactor.redact(word)).collect(),
             commit: self.commit.clone(),
             source: source.clone(),
+            profile: environment.profile.clone(),
             tools: BTreeMap::from(tools.map(|(name, version)| (name.to_owned(), version))),
             browser_path: self.launch.browser_path.as_ref().map(|path| path.to_string_lossy().into_owned()),
         }
@@ -206,15 +223,20 @@ fn claim_output(session: &mut Session, suite: &Suite, launch: &mut Launch) -> Re
         }
         std::thread::sleep(Duration::from_millis(100));
     }
-    let own = relative(&use_own_output(session, launch), &context.host.cwd);
+    let own = use_own_output(session, launch)?.display().to_string();
     (context.notify)(Notice::Note(format!("Another run is going, so Playwright writes to {own}.")));
     Ok(None)
 }
 
-fn use_own_output(session: &Session, launch: &mut Launch) -> PathBuf {
+fn use_own_output(session: &Session, launch: &mut Launch) -> Result<PathBuf> {
     let own = session.store.output_folder(session.run.id());
-    launch.args.append(&["--output".to_owned(), own.to_string_lossy().into_owned()]);
-    own
+    let mut folder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+    folder.create(&own).could_not("create", &own)?;
+    // Playwright makes its folder anew, which would undo the permissions.
+    launch.args.append(&["--output".to_owned(), own.join("test-results").to_string_lossy().into_owned()]);
+    Ok(own)
 }
 
 /// Records everything up to and including the run's end. Gives the executor, if it came to start.
@@ -223,7 +245,7 @@ fn execute(
     stage: Stage,
     launch: Launch,
     app: Option<AppUrl>,
-    mut redactor: Redactor,
+    redactor: Redactor,
 ) -> Result<Option<Playwright>> {
     let stop = &session.context.stop;
     let waited = match &app {

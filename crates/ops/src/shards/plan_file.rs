@@ -110,7 +110,8 @@ impl PlanFile {
         args.append(&[format!("--shard={index}/{}", self.parts.len())]);
         let folder = dunce::canonicalize(project.root.join(&self.folder)).could_not("read", self.folder.as_ref())?;
         let suite = Suite::resolve(project, &folder, Some(&self.suite.name), args.words())?;
-        if suite.reference != self.suite {
+        let suite = suite.under(project, input.profile.as_deref().or(self.suite.profile.as_deref()))?;
+        if suite.reference.config != self.suite.config {
             return wrong_call(format!("The plan is of {}, not {}.", self.suite.config, suite.reference.config));
         }
         let mut homes = HashMap::new();

@@ -9,7 +9,7 @@ use truegreen_evidence::{
     AppServer, Digest, EVENTS_FILE, Event, Fact, IoContext, Level, PlannedTest, Problem, Reason, Result, RunEnd,
     RunPolicy, RunStart, Selection, TestId, TestSet, TestStatus, Witness,
 };
-use truegreen_store::{NewRun, read_output};
+use truegreen_store::{EVIDENCE_FOLDER, NewRun, read_output};
 
 /// What is kept of a sound shard between its check and its replay.
 pub struct Contents {
@@ -100,12 +100,17 @@ impl<'a> Replay<'a> {
         }
         let is_own = |this: &Self, test: &TestId| this.owners.get(test).is_some_and(|owner| owner.0 == position);
         for event in serde_json::Deserializer::from_slice(&bytes).into_iter() {
-            let Event { witness, fact, .. } = event.map_err(Problem::internal)?;
+            let Event { witness, mut fact, .. } = event.map_err(Problem::internal)?;
             self.ended += usize::from(fact == Fact::ExecutorEnded);
+            if let Fact::Captured(capture) = &mut fact {
+                capture.file = capture.file.take().map(|file| self.copy(position, shard, &file)).transpose()?;
+            }
             let counts = match &fact {
                 Fact::AttemptStarted { test, .. } | Fact::StepEnded { test, .. } => is_own(self, test),
                 Fact::AttemptEnded(attempt) => is_own(self, &attempt.test),
-                Fact::Reason(_) | Fact::RunFailure(_) | Fact::Decided(_) | Fact::GoalEnded(_) => true,
+                Fact::Reason(_) | Fact::RunFailure(_) | Fact::Decided(_) | Fact::GoalEnded(_) | Fact::Captured(_) => {
+                    true
+                }
                 _ => false,
             };
             if counts {
@@ -114,6 +119,12 @@ impl<'a> Replay<'a> {
         }
         let printed = read_output(&shard.folder, |output| output.test.as_ref().is_none_or(|test| is_own(self, test)))?;
         printed.into_iter().try_for_each(|output| self.run.keep_output(output))
+    }
+
+    fn copy(&mut self, position: usize, shard: &Contents, file: &str) -> Result<String> {
+        let name = file.rsplit(['/', '\\']).next().unwrap_or_default();
+        let path = shard.folder.join(EVIDENCE_FOLDER).join(name);
+        self.run.keep_file(&format!("{position}-{name}"), &fs::read(&path).could_not("read", &path)?)
     }
 
     pub fn end(mut self, shards: &[&mut Contents], source: &Digest) -> Result<()> {

@@ -61,6 +61,7 @@ fn difference(entrant: &Entrant, family: &Family, split: Option<&Split>) -> Opti
     let own = &entrant.family;
     Some(match entrant.split.as_ref().zip(split) {
         _ if own.source != family.source => "it ran on other source".into(),
+        _ if own.suite.profile != family.suite.profile => "it ran under another profile".to_owned(),
         _ if own.suite != family.suite => format!("it is of the suite {:?} in {}", own.suite.name, own.suite.config),
         _ if own.total != family.total => {
             format!("it is one of {}, not of {}", count(own.total as usize, "shard"), family.total)
@@ -132,7 +133,7 @@ mod tests {
         let entrant = |(at, word): (usize, &str)| {
             let (time, differs) =
                 (at - usize::from(word.contains('=')), |mark| Digest::of([u8::from(word.contains(mark))]));
-            let suite = SuiteRef { name: "default".into(), config: ".".into() };
+            let suite = SuiteRef { name: "default".into(), config: ".".into(), profile: None };
             Entrant {
                 name: word.into(),
                 id: RunId::parse(&format!("{time:016}")).unwrap(),

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use truegreen_evidence::paths::{is_within, relative};
 use truegreen_evidence::text::{count, some_of};
-use truegreen_evidence::{Digest, Outcome, PlannedTest, Problem, Result, SuiteRef, TestId, TestStatus};
+use truegreen_evidence::{Digest, Outcome, PlannedTest, Problem, Result, SuiteRef, TestId, TestStatus, Tier};
 use truegreen_runner::playwright::{config_in, is_config_name};
 use truegreen_source::Tree;
 use truegreen_store::{Examined, RunStatus, RunSummary};
@@ -109,6 +109,19 @@ struct Sum {
     damage: Vec<Problem>,
 }
 
+/// A run against a deployed app says nothing of the code that is here, unless the suite itself names that profile.
+fn is_of(project: &Project, run: &RunSummary, suite: &SuiteRef) -> bool {
+    let is_of_this_code = |suite: &SuiteRef| {
+        let is_here =
+            |name| project.config.profiles.get(name).is_some_and(|it| !it.tier.is_some_and(Tier::is_deployed));
+        suite.profile.as_ref().is_none_or(is_here)
+    };
+    run.suite.as_ref().is_some_and(|own| {
+        (&own.name, &own.config) == (&suite.name, &suite.config)
+            && (own.profile == suite.profile || (is_of_this_code(own) && is_of_this_code(suite)))
+    })
+}
+
 impl Inquiry<'_> {
     fn required(&self, name: Option<&str>) -> Result<Vec<Suite>> {
         let (project, cwd) = (self.project, self.context.host.cwd.as_path());
@@ -180,7 +193,7 @@ impl Inquiry<'_> {
         // A finished run that cannot be read at all may be of any suite and any source.
         let is_unreadable = |run: &RunSummary| run.suite.is_none() && run.status != RunStatus::Running;
         let is_relevant = |run: &&RunSummary| {
-            is_unreadable(run) || (run.suite.as_ref() == Some(suite) && run.sources.contains(&self.digest))
+            is_unreadable(run) || (is_of(self.project, run, suite) && run.sources.contains(&self.digest))
         };
         for summary in self.history.iter().filter(is_relevant) {
             let run = self.project.store.examine(&summary.run_id)?;
@@ -242,7 +255,7 @@ impl Inquiry<'_> {
             missing_tests: Vec::new(),
         };
         let run_it = format!("Run {}.", self.command_for(suite));
-        let last = self.history.iter().find(|run| run.suite.as_ref() == Some(&suite.reference));
+        let last = self.history.iter().find(|run| is_of(self.project, run, &suite.reference));
         if let Some(last) = last.filter(|_| sum.runs == 0 && sum.damage.is_empty()) {
             let earlier = last.sources.last().and_then(|digest| self.project.earlier_tree(digest));
             fresh.changed_files = earlier.map(|earlier| self.source.changes_since(&earlier)).unwrap_or_default();

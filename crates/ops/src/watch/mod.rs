@@ -35,6 +35,9 @@ pub struct WatchInput {
     /// A suite that truegreen.config.yaml names.
     #[schemars(extend("x-value" = "NAME"))]
     pub suite: Option<String>,
+    /// A profile that truegreen.config.yaml names.
+    #[schemars(extend("x-value" = "NAME"))]
+    pub profile: Option<String>,
     /// Offer repairs when a locator fails.
     pub heal: bool,
     /// Apply the verified edits of `--heal`.
@@ -73,7 +76,8 @@ impl Operation for Watch {
             ));
         }
         let project = Project::open(context)?;
-        let suite = Suite::resolve(&project, &context.host.cwd, input.suite.as_deref(), &input.args)?;
+        let suite = Suite::resolve(&project, &context.host.cwd, input.suite.as_deref(), &input.args)?
+            .under(&project, input.profile.as_deref())?;
         let mut saves = Saves::start(context, project, &suite, input.poll)?;
         let (specs, unfinished, mended, runs) = Default::default();
         let mut watcher = Watcher { context, input: &input, suite, specs, unfinished, mended, runs };
@@ -148,7 +152,7 @@ impl Watcher<'_> {
 
     /// `only` is some specs with the filters that select them.
     fn run(&mut self, only: Option<(BTreeSet<String>, Vec<String>)>, may_heal: bool) -> Result<()> {
-        let WatchInput { args, suite, browser_path, strict, .. } = self.input;
+        let WatchInput { args, suite, profile, browser_path, strict, .. } = self.input;
         let mut args = Args::new(args);
         if let Some((_, filters)) = &only {
             args = args.without_files();
@@ -157,8 +161,11 @@ impl Watcher<'_> {
         let (args, suite, browser_path) = (args.words().to_vec(), suite.clone(), browser_path.clone());
         let is_all = only.is_none();
         self.unfinished = only.map_or_else(|| self.specs.clone(), |(specs, _)| specs);
-        let ran =
-            run(self.context, RunInput { args, suite, browser_path, strict: *strict, ..RunInput::default() }, true)?;
+        let ran = run(
+            self.context,
+            RunInput { args, suite, profile: profile.clone(), browser_path, strict: *strict, ..RunInput::default() },
+            true,
+        )?;
         if ran.failures.iter().all(|failure| failure.test.is_some()) && !ran.tests.is_empty() {
             self.unfinished.clear();
             if is_all {

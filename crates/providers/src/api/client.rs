@@ -12,6 +12,11 @@ use crate::variables::{Variables, variable};
 const TIME_TO_CONNECT: Duration = Duration::from_secs(10);
 
 pub fn for_url(url: &Url, variables: &Variables) -> Attempt<Client> {
+    http_client(url, variables).map_err(|why| Cause::Unreachable.because(why))
+}
+
+/// It follows no redirect, and takes its proxy from `variables`.
+pub fn http_client(url: &Url, variables: &Variables) -> Result<Client, String> {
     #[allow(deprecated, reason = "ring is our one crypto library")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     // Without `no_proxy`, the client would read the process's own proxy variables.
@@ -21,13 +26,13 @@ pub fn for_url(url: &Url, variables: &Variables) -> Attempt<Client> {
         .connect_timeout(TIME_TO_CONNECT)
         .user_agent(concat!("truegreen/", env!("CARGO_PKG_VERSION")));
     if let Some(address) = proxy_for(url, variables) {
-        let proxy = Proxy::all(address).map_err(|_| Cause::Unreachable.because("the proxy's address is not a URL"))?;
+        let proxy = Proxy::all(address).map_err(|_| "the proxy's address is not a URL")?;
         builder = builder.proxy(proxy.no_proxy(in_either_case(variables, "no_proxy").and_then(NoProxy::from_string)));
     } else if url.scheme() == "http" {
         // A local server must work on a machine that has no certificates to load.
         builder = builder.tls_certs_only([]);
     }
-    builder.build().map_err(|error| Cause::Unreachable.because(root_cause(error)))
+    builder.build().map_err(root_cause)
 }
 
 pub fn is_loopback(url: &Url) -> bool {

@@ -1,7 +1,7 @@
 //! The HTTP APIs, and the exchange that they share.
 
 pub mod anthropic;
-mod client;
+pub mod client;
 pub mod openai;
 mod retry;
 

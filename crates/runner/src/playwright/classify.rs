@@ -24,7 +24,7 @@ pattern!(
     r"|net::ERR_(CONNECTION_(REFUSED|TIMED_OUT)|UNSAFE_PORT|NAME_NOT_RESOLVED|ADDRESS_UNREACHABLE|INTERNET_DISCONNECTED|PROXY_CONNECTION_FAILED)",
     r"|NS_ERROR_(CONNECTION_REFUSED|UNKNOWN_HOST)|Could not connect to|Connection refused",
     r"|\b(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|EADDRINUSE|ENOSPC)\b",
-    r"|(config|\])\.webServer\b|is already used, make sure"
+    r"|(config|\])\.webServer\b|is already used, make sure|truegreen cannot guard"
 );
 pattern!(
     NO_ELEMENT,
@@ -77,8 +77,8 @@ fn of_message(message: &str) -> FailureClass {
     if WORKER_CRASH.is_match(message) {
         return FailureClass::Crash;
     }
-    // A goal that could not be worked out says nothing of the app.
-    if message.starts_with("GoalError: ") {
+    // A goal that could not be worked out, or data that could not be made, says nothing of the app.
+    if message.starts_with("GoalError: ") || message.starts_with("TestDataError: ") {
         return FailureClass::Environment;
     }
     // A check quotes the app's own text, which may say anything.

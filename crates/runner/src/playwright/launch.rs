@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use truegreen_evidence::{Problem, Result, Selection};
 
 use super::{Args, Install, Part};
+use crate::Surroundings;
 use crate::channel::CHANNEL_VARIABLE;
 use crate::process::own_stdin;
 use crate::variables::loads_at_start;
@@ -92,6 +93,7 @@ pub struct Launch {
     pub has_model: bool,
     /// Other contents for some files, by their real paths.
     pub overlay: BTreeMap<String, String>,
+    pub surroundings: Surroundings,
 }
 
 impl Launch {
@@ -146,6 +148,7 @@ impl Launch {
             "goals": self.goals,
             "hasModel": self.has_model,
             "overlay": self.overlay,
+            "surroundings": self.surroundings,
         })
     }
 }

@@ -1,6 +1,6 @@
 //! What the preload sends. `js/playwright/messages.ts` is the same list in TypeScript.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -21,6 +21,27 @@ pub enum Message {
     ClaimPorts {
         ports: Vec<u16>,
         reusable: Vec<WebServer>,
+    },
+    /// With no tags, the tests are not yet known. Answer: whether the run may go on, or "wait".
+    Readiness {
+        tags: Option<BTreeSet<String>>,
+    },
+    Stopped(Stopped),
+    ProfileNotApplied,
+    NotObserved {
+        what: String,
+    },
+    TestData {
+        key: String,
+        question: serde_json::Value,
+    },
+    /// Answer: false to have it taken again.
+    Screenshot {
+        key: String,
+        attempt: u32,
+        typed: Vec<String>,
+        shot: serde_json::Value,
+        is_last_try: bool,
     },
     /// Answer: its files, or null.
     Serve(WebServer),
@@ -126,10 +147,32 @@ pub struct Configured {
     pub global_hooks: Vec<String>,
     pub reporters: Vec<String>,
     pub outputs: Vec<PathBuf>,
-    pub has_base_url: bool,
+    pub base_url: Option<String>,
+    pub has_servers: bool,
     pub fails_on_flaky: bool,
     /// Its number and their count.
     pub shard: Option<(u32, u32)>,
+}
+
+/// A request that the guard stopped.
+#[derive(Debug, Deserialize)]
+pub struct Stopped {
+    /// None outside any test.
+    pub key: Option<String>,
+    pub reach: Reach,
+    pub typed: Vec<String>,
+    pub request: String,
+    pub why: String,
+    pub help: String,
+}
+
+/// Which tests may have needed it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reach {
+    Test,
+    File,
+    Run,
 }
 
 #[derive(Debug, Deserialize)]
@@ -206,6 +249,10 @@ pub struct Ended {
     pub declared: Vec<SeenModifier>,
     pub typed: Vec<String>,
     pub output: Printed,
+    #[serde(default)]
+    pub is_serial: bool,
+    #[serde(default)]
+    pub traces: Vec<PathBuf>,
 }
 
 /// What the worker saw while the attempt ran.
@@ -281,6 +328,8 @@ pub struct SeenGoal {
 
 #[derive(Debug, Default, Deserialize)]
 pub struct Printed {
+    /// All of it, or its start when there is a `tail`.
     pub text: String,
+    pub tail: Option<String>,
     pub omitted: u64,
 }

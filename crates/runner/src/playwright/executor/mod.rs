@@ -1,5 +1,7 @@
 //! Starts one `playwright test` process and turns what it says into facts.
 
+mod stops;
+mod surroundings;
 mod trials;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -16,12 +18,13 @@ use truegreen_evidence::{
     Redactor, Result, Selection, Shard, TestId, Witness,
 };
 
+use self::stops::Stops;
 use super::attempt::{LONGEST_MESSAGE, Relabeller, checked_places, describe, observation, origin, settle};
 use super::messages::{Configured, Ended, Message, Planned, Printed, Test, Thrown};
 use super::sharding::Whole;
 use super::{Launch, Spares, classify};
 use crate::schedule::Unit;
-use crate::{CheckState, Executor, Journal, ObservedPlan, Question, refuse};
+use crate::{CheckState, Executor, Journal, Material, ObservedPlan, Question, Unredacted, refuse};
 
 const MOST_TESTS: usize = 1_000_000;
 
@@ -32,11 +35,16 @@ pub struct Playwright {
     /// Our id and the place of each test, by Playwright's id.
     tests: HashMap<String, (TestId, Location)>,
     ids: HashSet<TestId>,
+    /// Those that set up or clean up for others.
+    support: HashSet<TestId>,
+    stops: Stops,
     /// The ids of the tests of all shards, by Playwright's id.
     unsplit_ids: HashMap<String, TestId>,
     /// Playwright's ids of the tests that may be tried.
     trial_keys: HashMap<TestId, String>,
     whole: Option<Whole>,
+    /// Those of the config's servers.
+    ports: Vec<u16>,
     /// The ports of the servers that an earlier run left for this one.
     kept_ports: Vec<u16>,
     is_planned: bool,
@@ -44,6 +52,7 @@ pub struct Playwright {
     /// Whether something that we recorded accounts for Playwright's exit code not being 0.
     is_red: bool,
     has_flaky: bool,
+    doubts_profile: bool,
     /// Something other than the loading of a spec went wrong before the plan.
     has_failed_to_start: bool,
     pub app_server: AppServer,
@@ -65,6 +74,9 @@ impl Playwright {
             configured: Configured::default(),
             tests: HashMap::new(),
             ids: HashSet::new(),
+            support: HashSet::new(),
+            stops: Stops::default(),
+            ports: Vec::new(),
             unsplit_ids: HashMap::new(),
             trial_keys: HashMap::new(),
             whole: None,
@@ -74,6 +86,7 @@ impl Playwright {
             is_finished: false,
             is_red: false,
             has_flaky: false,
+            doubts_profile: false,
             has_failed_to_start: false,
             app_server: AppServer::None,
             exit_code: None,
@@ -107,6 +120,7 @@ impl Playwright {
 
     fn plan_test(&mut self, test: Test, journal: &mut dyn Journal) -> Result<()> {
         let (key, test) = self.describe_test(test)?;
+        self.support.extend(test.support.then(|| test.id.clone()));
         self.tests.insert(key, (test.id.clone(), test.location.clone()));
         journal.record(Witness::Runner, Fact::TestPlanned(test))
     }
@@ -129,7 +143,8 @@ impl Playwright {
     fn end_plan(&mut self, planned: Planned, journal: &mut dyn Journal) -> Result<()> {
         self.is_planned = true;
         self.app_server = match (planned.servers, planned.servers_started) {
-            (0, _) if self.configured.has_base_url => AppServer::External,
+            _ if self.is_elsewhere() => AppServer::External,
+            (0, _) if self.configured.base_url.is_some() => AppServer::External,
             (0, _) => AppServer::None,
             (servers, started) if started + self.kept_ports.len() < servers && !self.is_red => AppServer::Reused,
             _ if !self.kept_ports.is_empty() => AppServer::Kept,
@@ -182,6 +197,7 @@ impl Playwright {
         let witness = if ended.sent.is_some() { Witness::Worker } else { Witness::Runner };
         if settled.status == AttemptStatus::Passed && ended.seen.is_none() {
             self.not_observed.insert("workers".into());
+            self.doubt_profile(journal)?;
         }
         let seen = ended.seen.as_ref();
         self.not_observed.extend(seen.iter().flat_map(|seen| seen.not_observed.clone()));
@@ -195,6 +211,16 @@ impl Playwright {
         let mut spare = None;
         let redactor = self.redactor.with_typed(&ended.typed, &mut spare);
         let failure = settled.failure(&ended, (&test, &declared), root, redactor);
+        let failure = failure.map(|failure| self.stops.excuse(failure, &declared.file, ended.is_serial));
+        for material in std::mem::take(&mut ended.traces).into_iter().map(Material::Trace) {
+            journal.capture(Unredacted {
+                test: &test,
+                attempt: ended.attempt,
+                material,
+                typed: &ended.typed,
+                redactor,
+            })?;
+        }
         keep_output(Some((&test, ended.attempt)), std::mem::take(&mut ended.output), redactor, journal)?;
         let attempt = Attempt {
             test: test.clone(),
@@ -272,6 +298,8 @@ impl Executor for Playwright {
             | Message::Step { key, .. }
             | Message::Locators { key, .. }
             | Message::Network { key, .. }
+            | Message::TestData { key, .. }
+            | Message::Screenshot { key, .. }
             | Message::Models { key, .. } => Some(key),
             Message::Ended(ended) => Some(&ended.key),
             _ => None,
@@ -280,7 +308,7 @@ impl Executor for Playwright {
             (_, Message::StartupError(error)) => return self.startup_error(error, journal).map(|()| json!("print")),
             (_, Message::ClaimPorts { ports, reusable }) => {
                 let Some(keeping) = journal.claim_ports(&ports, &reusable)? else { return Ok(false.into()) };
-                self.kept_ports = keeping.kept;
+                (self.ports, self.kept_ports) = (ports, keeping.kept);
                 return Ok(json!({ "keeps": keeping.keeps }));
             }
             (_, Message::Serve(server)) => {
@@ -299,11 +327,15 @@ impl Executor for Playwright {
                 let holds_a_secret = browser.args.iter().any(|word| self.redactor.redact(word) != *word);
                 self.used.browser = self.used.browser.take().or(Some(browser).filter(|_| !holds_a_secret));
             }
-            (_, Message::Configured(mut configured)) => {
-                let variables = std::mem::take(&mut configured.variables);
-                self.redactor.learn_environment(variables.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+            (_, Message::Configured(configured)) => {
+                let variables = configured.variables.iter();
+                self.redactor.learn_environment(variables.map(|(name, value)| (name.as_str(), value.as_str())));
                 self.configured = configured;
             }
+            (_, Message::Readiness { tags }) => return self.check_readiness(tags, journal),
+            (_, Message::Stopped(stopped)) => self.note_stop(stopped, journal)?,
+            (_, Message::ProfileNotApplied) => self.doubt_profile(journal)?,
+            (_, Message::NotObserved { what }) => drop(self.not_observed.insert(what)),
             (_, Message::Tests { tests }) => tests.into_iter().try_for_each(|test| self.plan_test(test, journal))?,
             (_, Message::Planned(planned)) => self.end_plan(planned, journal)?,
             (_, Message::Loaded { files }) => journal.loaded(self.relative(files)),
@@ -341,6 +373,14 @@ impl Executor for Playwright {
                 let redactor = self.redactor.with_typed(&typed, &mut spare);
                 let question = Question { test: &test, body: question, typed: &typed, redactor };
                 return journal.trials().map_or(Ok(Value::Null), |trials| trials.answer(question));
+            }
+            (Some((test, _)), Message::TestData { question, .. }) => return journal.test_data(&test, question),
+            (Some((test, _)), Message::Screenshot { attempt, typed, shot, is_last_try, .. }) => {
+                let (mut spare, material) = (None, Material::Screenshot { shot, is_last_try });
+                let redactor = self.redactor.with_typed(&typed, &mut spare);
+                return journal
+                    .capture(Unredacted { test: &test, attempt, material, typed: &typed, redactor })
+                    .map(Value::from);
             }
             (Some((test, declared)), Message::Ended(ended)) => self.end_attempt(*ended, test, declared, journal)?,
             (Some((test, _)), Message::Step { attempt, name, passed, duration_ms, typed, .. }) => {
@@ -385,7 +425,11 @@ fn keep_output(
     if output.text.is_empty() && output.omitted == 0 {
         return Ok(());
     }
-    journal.printed(attempt, redactor.redact(&output.text), output.omitted)
+    let (text, left_out) = match &output.tail {
+        Some(tail) => redactor.redact_ends(&output.text, tail),
+        None => (redactor.redact(&output.text), 0),
+    };
+    journal.printed(attempt, text, output.omitted + left_out as u64)
 }
 
 fn relabelled(by: Relabeller) -> Reason {

@@ -1,5 +1,7 @@
 //! `doctor`: can this machine run this project's tests? It reads files and loads no project code.
 
+mod environment;
+
 use std::path::Path;
 
 use schemars::JsonSchema;
@@ -22,9 +24,13 @@ const OLDEST_NODE: u32 = 20;
 schema_name!(DoctorSchema, "truegreen.doctor/1");
 
 /// Check the set-up, and give the command that mends each problem. Loads no project code.
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct DoctorInput {}
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct DoctorInput {
+    /// Also reach this profile's app and make its readiness checks.
+    #[schemars(extend("x-value" = "NAME"))]
+    pub profile: Option<String>,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -74,7 +80,7 @@ impl Operation for Doctor {
     type Input = DoctorInput;
     type Output = DoctorDocument;
 
-    fn perform(context: &Context, _input: DoctorInput) -> Result<DoctorDocument> {
+    fn perform(context: &Context, input: DoctorInput) -> Result<DoctorDocument> {
         let cwd = &context.host.cwd;
         let root = root_of(cwd);
         let mut checks = vec![Check::of("node", node(&context.host.node_version))];
@@ -90,6 +96,13 @@ impl Operation for Doctor {
         let store = can_write(&store).map(|()| format!("Runs are kept in {}.", relative(&store, cwd)));
         checks.extend([Check::of("config", config), Check::of("store", store), Check::of("signing-key", key(context))]);
         checks.push(providers(context));
+        if let Ok(project) = Project::open(context) {
+            let profile = input.profile.as_deref();
+            profile.iter().try_for_each(|name| project.config.declared().profile(name).map(drop))?;
+            checks.extend(
+                environment::checks(context, &project, profile).unwrap_or_else(|it| vec![Check::of("config", Err(it))]),
+            );
+        }
         let outcome = checks.iter().map(|check| check.outcome).min().unwrap_or(Readiness::Ready);
         Ok(DoctorDocument { schema: DoctorSchema::Current, outcome, checks })
     }

@@ -1,16 +1,21 @@
 //! `truegreen.config.yaml`. It is data, never code, and everything works without it.
 
+mod mistake;
+
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::Path;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use truegreen_assess::{Levels, Override, RULES, rule};
-use truegreen_evidence::{Location, Problem, PublicKey, Result, text};
+use truegreen_environment::{Check, DEFAULT_PROFILE, Declared, Hook, Profile, RedactConfig, or_empty};
+use truegreen_evidence::text::suggestion;
+use truegreen_evidence::{Problem, PublicKey, Result, Written, text};
 use truegreen_runner::playwright::GoalMode;
 use truegreen_source::Scope;
 
+use self::mistake::mistake;
 use crate::models::{Budget, ProviderName};
 
 pub const CONFIG_FILE: &str = "truegreen.config.yaml";
@@ -54,6 +59,22 @@ pub struct Config {
     /// Public keys in PEM form, by name. `verify` calls a receipt that one of them signed trusted.
     #[serde(deserialize_with = "or_empty")]
     pub signers: BTreeMap<String, String>,
+    /// Places where the app runs, by name. The one named `default` applies when `--profile` is not given.
+    #[serde(deserialize_with = "or_empty")]
+    pub profiles: BTreeMap<String, Profile>,
+    /// Variables that must be set, and whose values are hidden. They may also come from .env.local.
+    #[serde(deserialize_with = "or_empty")]
+    pub secrets: Vec<String>,
+    #[serde(deserialize_with = "or_empty")]
+    pub redact: RedactConfig,
+    /// What must hold before a test starts.
+    #[serde(deserialize_with = "or_empty")]
+    pub readiness: Vec<Check>,
+    /// What the `testData` fixture can make, by name.
+    #[serde(deserialize_with = "or_empty")]
+    pub test_data: BTreeMap<String, Hook>,
+    #[serde(skip)]
+    written: Written,
 }
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -68,6 +89,8 @@ pub struct SuiteConfig {
     #[serde(deserialize_with = "or_empty")]
     #[schemars(extend("additionalProperties" = { "type": ["string", "number", "boolean"] }))]
     pub env: BTreeMap<String, String>,
+    /// The profile that it runs under when `--profile` is not given.
+    pub profile: Option<String>,
 }
 
 /// What `verify --fresh` requires.
@@ -154,13 +177,6 @@ pub struct SourceConfig {
     pub documentation: bool,
 }
 
-/// A key whose items are all commented out is null in YAML.
-fn or_empty<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
-    deserializer: D,
-) -> std::result::Result<T, D::Error> {
-    Option::deserialize(deserializer).map(Option::unwrap_or_default)
-}
-
 impl Config {
     pub fn load(root: &Path) -> Result<Self> {
         let path = root.join(CONFIG_FILE);
@@ -180,36 +196,46 @@ impl Config {
         struct Versioned {
             version: u32,
         }
+        let written = Written { file: CONFIG_FILE.into(), text: text.into() };
         if let Some(Versioned { version }) =
             serde_saphyr::from_str(text).ok().filter(|it: &Versioned| it.version > VERSION)
         {
             let message = format!("{CONFIG_FILE} has format version {version}; this truegreen reads {VERSION}.");
-            return Err(Problem::new("newer-format", message, "Update truegreen.").at(place_of(text, "version")));
+            return Err(Problem::new("newer-format", message, "Update truegreen.").at(written.place(&["version"])));
         }
         let options = serde_saphyr::options! { with_snippet: false };
-        let config: Option<Self> = serde_saphyr::from_str_with_options(text, options).map_err(mistake)?;
-        let config = config.unwrap_or_default();
+        // `on` and `NO` are text in a check's value or a hook's body, and a switch still takes `yes` and `no`.
+        let strict = serde_saphyr::options! { with_snippet: false, strict_booleans: true };
+        let config: Option<Self> = serde_saphyr::from_str_with_options(text, strict)
+            .or_else(|_| serde_saphyr::from_str_with_options(text, options))
+            .map_err(mistake)?;
+        let config = Self { written: written.clone(), ..config.unwrap_or_default() };
 
+        config.declared().check()?;
+        for name in config.suites.values().flatten().filter_map(|suite| suite.profile.as_ref()) {
+            let wrong = |problem: Problem| Problem { code: "bad-config".into(), ..problem };
+            config.declared().profile(name).map_err(|problem| wrong(problem).at(written.place(&["profile", name])))?;
+        }
         for name in &config.fresh.suites {
-            let wrong = |problem: Problem| Problem { code: "bad-config".into(), ..problem }.at(place_of(text, name));
+            let wrong = |problem: Problem| Problem { code: "bad-config".into(), ..problem }.at(written.place(&[name]));
             config.suite(name).map_err(wrong)?;
         }
         for time in [&config.goals.per_goal.time, &config.goals.per_run.time].into_iter().flatten() {
-            let wrong = |problem: Problem| Problem { code: "bad-config".into(), ..problem }.at(place_of(text, time));
+            let wrong = |problem: Problem| Problem { code: "bad-config".into(), ..problem }.at(written.place(&[time]));
             crate::table::duration("`time`", time).map_err(wrong)?;
         }
-        let wrong = |problem: Problem| Problem { code: "bad-config".into(), ..problem }.at(place_of(text, "idle"));
+        let wrong = |problem: Problem| Problem { code: "bad-config".into(), ..problem }.at(written.place(&["idle"]));
         crate::table::duration("`idle`", &config.warm.idle).map_err(wrong)?;
         let mut codes = config.levels.keys().chain(config.overrides.iter().flat_map(|entry| entry.levels.keys()));
         if let Some(code) = codes.find(|code| rule(code).is_none()) {
             let help = suggestion(code, RULES.iter().map(|rule| rule.code)).unwrap_or_default();
             let message = format!("`{code}` is no reason whose level can be set.");
-            return Err(Problem::new("bad-config", message, help).at(place_of(text, code)));
+            return Err(Problem::new("bad-config", message, help).at(written.place(&[code])));
         }
         let paths: Vec<String> = config.overrides.iter().flat_map(|entry| entry.paths.clone()).collect();
         truegreen_source::globs(&paths).and_then(|_| config.try_scope()).map_err(|(pattern, why)| {
             let message = format!("The pattern {pattern:?} is wrong: {why}.");
-            Problem::new("bad-config", message, "Write a glob such as `src/**/*.ts`.").at(place_of(text, &pattern))
+            Problem::new("bad-config", message, "Write a glob such as `src/**/*.ts`.").at(written.place(&[&pattern]))
         })?;
         let is_origin = |text: &&String| {
             url::Url::parse(text).is_ok_and(|url| url.scheme().starts_with("http") && url.path() == "/")
@@ -217,13 +243,13 @@ impl Config {
         if let Some(origin) = config.pages.origins.iter().find(|text| !is_origin(text)) {
             let help = "Give its scheme and host, with no path, as in `https://staging.example.com`.";
             return Err(
-                Problem::new("bad-config", format!("{origin:?} is no origin."), help).at(place_of(text, origin))
+                Problem::new("bad-config", format!("{origin:?} is no origin."), help).at(written.place(&[origin]))
             );
         }
         if let Some((name, _)) = config.signers.iter().find(|(_, key)| PublicKey::parse(key).is_none()) {
             let message = format!("The signer {name:?} is not an Ed25519 public key.");
             let help = "`openssl pkey -in KEY -pubout` prints the public half of a signing key.";
-            return Err(Problem::new("bad-config", message, help).at(place_of(text, name)));
+            return Err(Problem::new("bad-config", message, help).at(written.place(&[name])));
         }
         Ok(config)
     }
@@ -241,6 +267,18 @@ impl Config {
         }
     }
 
+    pub(crate) fn declared(&self) -> Declared<'_> {
+        let Self { written, profiles, secrets, redact, readiness, test_data: hooks, .. } = self;
+        Declared { written, profiles, secrets, redact, readiness, hooks }
+    }
+
+    /// The profile that a suite runs under, unless `chosen` names another.
+    pub(crate) fn profile_of(&self, suite: &SuiteConfig, chosen: Option<&str>) -> Result<Option<String>> {
+        let usual = self.profiles.contains_key(DEFAULT_PROFILE).then_some(DEFAULT_PROFILE);
+        let name = chosen.or(suite.profile.as_deref()).or(usual);
+        name.map(|name| self.declared().profile(name).map(|_| name.to_owned())).transpose()
+    }
+
     fn try_scope(&self) -> std::result::Result<Scope, (String, String)> {
         Scope::new(&self.source.include, &self.source.exclude, self.source.documentation)
     }
@@ -252,59 +290,6 @@ impl Config {
     pub fn signer_name(&self, key: &PublicKey) -> Option<&str> {
         self.signers.iter().find(|(_, pem)| PublicKey::parse(pem).as_ref() == Some(key)).map(|(name, _)| name.as_str())
     }
-}
-
-pub(crate) fn suggestion<'a>(wrong: &str, valid: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
-    let likeness = |name: &&str| strsim::jaro_winkler(&wrong.to_lowercase(), &name.to_lowercase());
-    let nearest = valid.clone().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
-    let all: Vec<&str> = valid.collect();
-    Some(match all.len() {
-        _ if likeness(&nearest) == 0.0 => format!("The choices are: {}.", all.join(", ")),
-        2..10 => format!("Did you mean `{nearest}`? The choices are: {}.", all.join(", ")),
-        _ => format!("Did you mean `{nearest}`?"),
-    })
-}
-
-fn how_to_write(error: &serde_saphyr::Error) -> &'static str {
-    use serde_saphyr::Error::{InvalidScalar, Unexpected};
-    match error {
-        Unexpected { expected: "sequence start", .. } => "A list is written as `[a, b]`, or with one `- item` a line.",
-        Unexpected { expected: "mapping start", .. } => "This key takes indented `key: value` lines below it.",
-        InvalidScalar { ty: "boolean", .. } => "This key takes `true` or `false`.",
-        InvalidScalar { .. } => "This key takes a plain number.",
-        _ => "Indent with spaces, and quote text that holds `:` or `#`.",
-    }
-}
-
-fn mistake(error: serde_saphyr::Error) -> Problem {
-    use serde_saphyr::Error::{SerdeUnknownField, SerdeUnknownVariant};
-    let (message, help) = match &error {
-        SerdeUnknownField { field, expected, .. } => {
-            (format!("There is no key `{field}` here."), suggestion(field, expected.iter().copied()))
-        }
-        SerdeUnknownVariant { variant, expected, .. } => {
-            (format!("`{variant}` is not a value for this key."), suggestion(variant, expected.iter().copied()))
-        }
-        _ => (
-            format!("The config cannot be read: {}.", error.render_with_formatter(&serde_saphyr::UserMessageFormatter)),
-            None,
-        ),
-    };
-    let help = help.unwrap_or_else(|| format!("Mend that line. {}", how_to_write(&error)));
-    let (line, column) = error.location().map_or((1, 1), |at| (at.line() as u32, at.column() as u32));
-    Problem::new("bad-config", message, help).at(Location {
-        file: CONFIG_FILE.into(),
-        line: line.max(1),
-        column: column.max(1),
-    })
-}
-
-/// Where a value stands, outside comments.
-fn place_of(text: &str, value: &str) -> Location {
-    let mut lines = text.lines().zip(1..).filter(|(line, _)| !line.trim_start().starts_with('#'));
-    let found = lines.find_map(|(line, number)| Some((number, line[..line.find(value)?].chars().count() as u32 + 1)));
-    let (line, column) = found.unwrap_or((1, 1));
-    Location { file: CONFIG_FILE.into(), line, column }
 }
 
 #[cfg(test)]
@@ -348,6 +333,55 @@ mod tests {
             ("heal:\n  learn: maybe", "bad-config", 2, "`true` or `false`"),
             ("heal: [a]", "bad-config", 1, "`key: value`"),
             ("goals:\n  perGoal:\n    actions: many", "bad-config", 3, "plain number"),
+            ("profiles:\n  a:\n    baseURL: http://localhost", "bad-config", 3, "Did you mean `baseUrl`?"),
+            ("profiles:\n  a:\n    baseUrl: localhost:3000", "bad-config", 3, "scheme and host"),
+            ("profiles:\n  a:\n    baseUrl: https://a.test", "bad-config", 2, "`tier: staging`"),
+            (
+                "profiles:\n  a: { baseUrl: 'http://localhost', tier: test }\n  b:\n    baseUrl: https://a.test\n    tier: production",
+                "bad-config",
+                5,
+                "`readOnly: true`",
+            ),
+            (
+                "profiles:\n  a:\n    baseUrl: https://a.test\n    tier: prod",
+                "bad-config",
+                4,
+                "Did you mean `production`?",
+            ),
+            (
+                "profiles:\n  a:\n    baseUrl: http://localhost\n    origins: ['https://*.a.test']",
+                "bad-config",
+                4,
+                "no `*`",
+            ),
+            (
+                "profiles:\n  a:\n    baseUrl: http://localhost\n    headers:\n      X-Key: ${KEY}",
+                "bad-config",
+                5,
+                "`${ENV:KEY}`",
+            ),
+            (
+                "profiles:\n  local: { baseUrl: 'http://localhost' }\nsuites:\n  a:\n    profile: locl",
+                "bad-config",
+                5,
+                "Did you mean `local`?",
+            ),
+            ("secrets:\n  - A\n  - ${ENV:B}", "bad-config", 3, "only its name"),
+            ("redact:\n  patterns:\n    - 'a(?=b)'", "bad-config", 3, "look-around"),
+            ("readiness:\n  - env: A\n  - http: /up\n    pointer: db", "bad-config", 4, "/database/state"),
+            ("readiness:\n  - file: a\n    fix: [npm run build]", "bad-config", 3, "No shell"),
+            (
+                "testData:\n  a:\n    effect: test-data\n    create: { http: 'POST /a/${id}' }\n    remove: { http: DELETE /a }",
+                "bad-config",
+                5,
+                "`${id}`",
+            ),
+            (
+                "testData:\n  a:\n    effect: test-data\n    params: { p: { type: string } }\n    create: { command: ['${params.p}'] }\n    remove: { http: 'DELETE /${id}' }",
+                "bad-config",
+                5,
+                "program is fixed",
+            ),
             ("\nversion: 2\nnovel: 1", "newer-format", 2, "Update"),
         ] {
             let problem = Config::parse(text).unwrap_err();
