@@ -66,7 +66,12 @@ export const median = (values) => values.toSorted((a, b) => a - b)[values.length
 export function sideBySide(rounds, ours, theirs) {
   const pairs = Array.from({ length: rounds + 1 }, (_, round) =>
     round % 2 ? [ours(), theirs()] : [theirs(), ours()].reverse(),
-  ).slice(1);
+  );
+  return compare(pairs.slice(1));
+}
+
+/** @type {(pairs: number[][]) => { ratio: number, detail: string }} */
+export function compare(pairs) {
   const [a, b] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
   const ratios = pairs.map(([ours, theirs]) => ours / theirs);
   const range = `${Math.min(...ratios).toFixed(3)} to ${Math.max(...ratios).toFixed(3)}`;

@@ -23,7 +23,8 @@ pub struct LoneTestData {
 impl LoneTestData {
     pub fn new(context: &Context, suite: Option<&str>, profile: Option<&str>) -> Result<Self> {
         let (project, suite, owner) = (Project::open(context)?, suite.unwrap_or(DEFAULT_SUITE), RunId::random());
-        let environment = Arc::new(environment_of(context, &project, suite, profile)?);
+        let profile = project.config.profile_of(&project.config.suite(suite)?, profile)?;
+        let environment = Arc::new(environment_of(context, &project, suite, profile.as_deref())?);
         let data = TestData::new(environment, project.store.clone(), owner.clone(), suite.to_owned());
         Ok(Self { data, _lock: project.store.go_live(&owner)?, store: project.store, owner })
     }

@@ -98,9 +98,3 @@ export class Declarations {
 
 const declarationOf = ({ location, title }: TestCase): string =>
   `${location.file}:${location.line}:${location.column}:${title}`;
-
-/** Leaves Playwright no test to run, so that it goes straight on to its teardown. Returns whether that worked. */
-export function emptySuite(root: Suite): boolean {
-  for (const project of root.suites) (project as { _entries?: unknown[] })._entries?.splice(0);
-  return root.allTests().length === 0;
-}

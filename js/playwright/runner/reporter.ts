@@ -5,14 +5,14 @@ import { overrideInRunner } from '../internals/base-url';
 import { isOurs } from '../internals/frames';
 import { steerGrouping } from '../internals/grouping';
 import { loadedFiles } from '../internals/modules';
-import { Declarations, emptySuite, focusedIn, webServersOf } from '../internals/suite';
+import { Declarations, focusedIn, webServersOf } from '../internals/suite';
 import { chainOf } from '../internals/worker-process';
 import type { Link } from '../link';
 import { declaredModifiers } from '../modifiers';
 import { thrown } from '../thrown';
 import { describeConfig, portsOf, tellTests } from './plan';
 import { Printout, type Stream } from './printed';
-import { isReady } from './readiness';
+import { Readiness } from './readiness';
 import { Schedule } from './schedule';
 import { keepServers, reusableServers } from './servers';
 import { Trials } from './trials';
@@ -41,7 +41,7 @@ export function install(given: Runner): void {
 export default class Reporter {
   private config!: FullConfig;
   private trials: Trials | undefined;
-  private isBlocked = false;
+  private readonly readiness = new Readiness(runner.link);
   private readonly declarations = new Declarations();
   private readonly outside = new Printout();
   private readonly printouts = new WeakMap<TestResult, Printout>();
@@ -66,15 +66,14 @@ export default class Reporter {
     const { baseUrl } = runner.link.settings.surroundings;
     if (baseUrl !== null) overrideInRunner(config, baseUrl);
     runner.link.tell(describeConfig(config));
-    // Nothing has been started that would need its teardown.
-    if (!isReady(runner.link, () => null)) process.exit(1);
+    this.readiness.beforeSetUp();
     const pause = new Int32Array(new SharedArrayBuffer(4));
     const reusable = reusableServers(config);
     const claim = (): unknown => runner.link.ask({ type: 'claim-ports', ports: portsOf(config), reusable });
     let claimed;
     while ((claimed = claim() as { keeps: boolean } | false | null) === false) Atomics.wait(pause, 0, 0, PORT_RETRY_MS);
     if (claimed?.keeps) keepServers(runner.link, reusable, (command) => runner.commands.push(command));
-    steerGrouping(new Schedule(runner.link, config));
+    steerGrouping(this.readiness.gate(new Schedule(runner.link, config)));
   }
 
   onBegin(root: Suite): void {
@@ -101,10 +100,7 @@ export default class Reporter {
         .length,
       workers: Math.trunc(Number(this.config.metadata.actualWorkers)) || 0,
     });
-    const tests = (): TestCase[] => root.allTests();
-    this.isBlocked =
-      tests().length > 0 && !isReady(runner.link, () => [...new Set(tests().flatMap(({ tags }) => tags))]);
-    if (this.isBlocked && !emptySuite(root)) process.exit(1);
+    this.readiness.beforeTests(root);
   }
 
   onTestBegin(test: TestCase, result: TestResult): void {
@@ -150,7 +146,7 @@ export default class Reporter {
 
   onEnd({ status }: FullResult): Pick<FullResult, 'status'> | undefined {
     runner.link.tell({ type: 'finished', status, output: this.outside.finish() });
-    return this.isBlocked ? { status: 'failed' } : undefined;
+    return this.readiness.isBlocked ? { status: 'failed' } : undefined;
   }
 }
 

@@ -1,6 +1,7 @@
 //! Rewrites a Playwright trace. Its text is redacted, and all that is not text is left out.
 
 mod events;
+mod markup;
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -78,21 +79,23 @@ pub fn redact_trace(path: &Path, redactor: &Redactor, typed: &[String]) -> Made 
     }
 
     let scrubber = Scrubber { redactor: &redactor, new_names: &new_names(&names) };
+    let is_safe = |text: &String| !markup::shows_a_secret(text, &redactor);
     let (mut written, mut left_out) = (ZipWriter::new(Cursor::new(Vec::new())), 0);
     for name in &names {
         let text = match read(&mut archive, name) {
             Some(Entry::Events(events)) => {
-                events.into_iter().filter_map(|event| Some(format!("{}\n", scrubber.event(event)?))).collect()
+                Some(events.into_iter().filter_map(|event| Some(format!("{}\n", scrubber.event(event)?))).collect())
             }
             Some(Entry::Json(mut json)) => {
                 scrubber.scrub(&mut json, "");
-                json.to_string()
+                Some(json.to_string()).filter(is_safe)
             }
-            Some(Entry::Text(text)) => scrubber.resource(name, &text),
-            None => {
-                left_out += 1;
-                continue;
-            }
+            Some(Entry::Text(text)) => Some(scrubber.resource(name, &text)).filter(is_safe),
+            None => None,
+        };
+        let Some(text) = text else {
+            left_out += 1;
+            continue;
         };
         let name = scrubber.renamed(name).unwrap_or_else(|| redactor.hide_values(name));
         written.start_file(name, SimpleFileOptions::default()).map_err(|error| error.to_string())?;

@@ -36,10 +36,12 @@ pub fn escaped(value: &str) -> BTreeSet<String> {
         ascii,
         json,
     ]);
-    let text = value.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let least = value.replace('&', "&amp;").replace('<', "&lt;");
+    let text = least.replace('>', "&gt;");
     let attribute = text.replace('"', "&quot;");
     all.extend(["'", "&#39;", "&#039;", "&#x27;"].map(|apostrophe| attribute.replace('\'', apostrophe)));
-    all.extend([text, value.replace('&', "&amp;").replace('"', "&quot;")]);
+    all.extend([text.replace('"', "&#34;").replace('\'', "&#39;"), least.replace('"', "&quot;")]);
+    all.extend([least, text, value.replace('&', "&amp;").replace('"', "&quot;")]);
     all
 }
 
@@ -128,10 +130,12 @@ mod tests {
             ("json_encode", r#"p@ss w'\"\/\u00e9<&~"#),
             ("json.Marshal", r#"p@ss w'\"/é\u003c\u0026~"#),
             ("innerHTML", r#"p@ss w'"/é&lt;&amp;~"#),
+            ("markupsafe", "p@ss w&#39;&#34;/é&lt;&amp;~"),
             ("html.escape", "p@ss w&#x27;&quot;/é&lt;&amp;~"),
         ] {
             assert!(known.contains(written), "{encoder}: {written}");
         }
+        assert!(escaped("<a>&").contains("&lt;a>&amp;"));
         assert_eq!(escaped("plain-word_1").len(), 1);
     }
 
