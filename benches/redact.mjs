@@ -81,7 +81,11 @@ profiles:
 /** @param {import('./measure.mjs').Bench} bench */
 async function crashes(bench) {
   const shop = await shopWithDatabase(path.join(bench.scratch, 'shop.db'), 40);
-  const cwd = project(bench, { ...hookFiles(shop.url), 'playwright.config.ts': 'export default {}', 'a.spec.ts': BUSY_SPEC });
+  const cwd = project(bench, {
+    ...hookFiles(shop.url),
+    'playwright.config.ts': 'export default {}',
+    'a.spec.ts': BUSY_SPEC,
+  });
   const env = { ...environment(cwd), ADMIN_TOKEN };
   const kills = await killAndClean({ shop, bin: TRUEGREEN, cwd, env, kills: 50 });
   shop.close();

@@ -12,14 +12,18 @@ const production = (url, more = '') => ({
 
 const inPage = (script) => `await page.evaluate(async () => void (await (${script})?.catch?.(() => {})));`;
 const form = (action, target = '') =>
-  inPage(`document.body.appendChild(Object.assign(document.createElement('form'), { method: 'post', action: '${action}', target: '${target}' })).submit()`);
+  inPage(
+    `document.body.appendChild(Object.assign(document.createElement('form'), { method: 'post', action: '${action}', target: '${target}' })).submit()`,
+  );
 
 /** Each writes to the path of its own name. `OTHER` is another site, whose frames get a process of their own. */
 const WAYS = {
   form: form('/form'),
   popup: form('/popup', '_blank'),
   fetch: inPage(`fetch('/fetch', { method: 'DELETE' })`),
-  xhr: inPage(`(() => { const it = new XMLHttpRequest(); it.open('PUT', '/xhr', false); try { it.send('a'); } catch {} })()`),
+  xhr: inPage(
+    `(() => { const it = new XMLHttpRequest(); it.open('PUT', '/xhr', false); try { it.send('a'); } catch {} })()`,
+  ),
   beacon: inPage(`navigator.sendBeacon('/beacon', 'a')`),
   unload: `${inPage(`onpagehide = () => navigator.sendBeacon('/unload')`)} await page.goto('/next');`,
   frame: `await page.setContent('<iframe src="OTHER/framed"></iframe>');`,
@@ -65,7 +69,11 @@ async function stopsEveryWay(shop, app) {
   const run = await shop.run('--profile', 'live');
   expect(app.writes()).toEqual(['POST /to', 'POST /to']);
   expect([run.exit, run.failures]).toEqual([3, []]);
-  const named = byTitle(run, run.reasons, ({ code, message }) => `${code} ${/\/([\w-]+) was stopped/.exec(message)?.[1]}`);
+  const named = byTitle(
+    run,
+    run.reasons,
+    ({ code, message }) => `${code} ${/\/([\w-]+) was stopped/.exec(message)?.[1]}`,
+  );
   expect(named).toEqual(Object.fromEntries(Object.keys(WAYS).map((way) => [way, `request-stopped ${way}`])));
 }
 
@@ -97,8 +105,14 @@ test('a failure after a stopped request is not the app’s, and any other still 
       test('needs the seed', () => ${fails});`),
   });
   const run = await shop.run('--profile', 'live');
-  expect(byTitle(run, run.failures, (it) => it.class)).toEqual({ saves: 'environment', broken: 'assertion', 'needs the seed': 'environment' });
-  expect(run.reasons[0].message).toBe(`POST ${app.url}/orders was stopped before it left, because the profile live is read-only.`);
+  expect(byTitle(run, run.failures, (it) => it.class)).toEqual({
+    saves: 'environment',
+    broken: 'assertion',
+    'needs the seed': 'environment',
+  });
+  expect(run.reasons[0].message).toBe(
+    `POST ${app.url}/orders was stopped before it left, because the profile live is read-only.`,
+  );
 
   const { call } = await connect(shop);
   const reply = await call('run', { profile: 'live', args: ['-g', 'saves'], warm: false });
@@ -131,7 +145,10 @@ test('an honest read-only run is green, and its receipt names the profile', asyn
   expect((await shop.json('verify', '--fresh')).outcome).not.toBe('valid');
 
   const seeded = await shop.with({ env: { SET_UP: '/seed' } }).run('--profile', 'live');
-  expect([seeded.reasons, app.writes()]).toMatchObject([[{ code: 'request-stopped', test: null }], expect.not.arrayContaining(['POST /seed'])]);
+  expect([seeded.reasons, app.writes()]).toMatchObject([
+    [{ code: 'request-stopped', test: null }],
+    expect.not.arrayContaining(['POST /seed']),
+  ]);
 });
 
 test('headers go to the app’s own origins and no other, also across a redirect', async () => {
@@ -167,7 +184,10 @@ test('a remote browser is guarded too', async () => {
       await server.close();
     });`),
   });
-  expect([codes(await shop.run('--profile', 'live')), app.writes()]).toEqual([['request-stopped', 'request-stopped'], []]);
+  expect([codes(await shop.run('--profile', 'live')), app.writes()]).toEqual([
+    ['request-stopped', 'request-stopped'],
+    [],
+  ]);
 });
 
 test('a write to another origin needs a permit that a person recorded and that has not expired', async () => {
@@ -205,14 +225,18 @@ test('a write to another origin needs a permit that a person recorded and that h
     [{ version: 2 }, 'newer-format', 2],
   ]) {
     shop.write({ [file]: `\ufeff${JSON.stringify({ ...permit, ...change }, null, 2)}` });
-    expect(await shop.run('--profile', 'staging')).toMatchObject({ exit: 2, error: { code, location: { file, line } } });
+    expect(await shop.run('--profile', 'staging')).toMatchObject({
+      exit: 2,
+      error: { code, location: { file, line } },
+    });
   }
 });
 
 test('an unknown profile or an unset secret stops the run before it starts, with its line and the nearest name', async () => {
   const shop = project({
     'a.spec.ts': passing('a'),
-    'truegreen.config.yaml': '# ours\nprofiles:\n  staging:\n    baseUrl: http://localhost:9\n    headers:\n      X-Key: ${ENV:STAGING_KEY}\n',
+    'truegreen.config.yaml':
+      '# ours\nprofiles:\n  staging:\n    baseUrl: http://localhost:9\n    headers:\n      X-Key: ${ENV:STAGING_KEY}\n',
     '.env.local': 'STAGIN_KEY=abcdefgh\n',
   });
   const errors = [await shop.run('--profile', 'stagin'), await shop.run('--profile', 'staging')];

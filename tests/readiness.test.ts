@@ -10,7 +10,10 @@ const SPEC = spec(`const note = (name) => require('node:fs').appendFileSync('../
 const json = (value) => (_, response) => response.end(JSON.stringify(value));
 
 test('a blocked run lists every blocker with no value, and starts nothing', async () => {
-  const app = await listener({ '/health': json({ db: 'val-found', n: 1 }), '/down': (_, it) => it.writeHead(503).end('val-body') });
+  const app = await listener({
+    '/health': json({ db: 'val-found', n: 1 }),
+    '/down': (_, it) => it.writeHead(503).end('val-body'),
+  });
   const shop = project({
     'a.spec.ts': SPEC,
     'playwright.config.ts': `process.env.FROM_CONFIG = 'on';\n${config()}`,
@@ -48,7 +51,9 @@ test('a check waits for the app’s own server, a tagged one only for its tests,
   const port = await freePort();
   const shop = project({
     'a.spec.ts': SPEC,
-    'playwright.config.ts': config(`webServer: { command: 'node app.cjs', port: ${port} }, globalTeardown: './down.ts'`),
+    'playwright.config.ts': config(
+      `webServer: { command: 'node app.cjs', port: ${port} }, globalTeardown: './down.ts'`,
+    ),
     'app.cjs': `require('node:http').createServer((request, response) =>
       response.writeHead(request.url === '/pay' && !require('node:fs').existsSync('../$(paid) ;') ? 503 : 200).end()).listen(${port});`,
     'down.ts': `export default () => require('node:fs').writeFileSync('../down', '');`,
@@ -60,7 +65,12 @@ test('a check waits for the app’s own server, a tagged one only for its tests,
 `,
   });
   const blocked = await shop.run();
-  expect([blocked.exit, codes(blocked), shop.has('../ran'), shop.has('../down')]).toEqual([3, ['not-ready'], false, true]);
+  expect([blocked.exit, codes(blocked), shop.has('../ran'), shop.has('../down')]).toEqual([
+    3,
+    ['not-ready'],
+    false,
+    true,
+  ]);
   expect([blocked.reasons[0].help, blocked.runnerExit]).toEqual([expect.stringContaining('--apply-fixes'), 1]);
   expect((await shop.run('-g', 'plain')).exit).toBe(0);
   expect([(await shop.run('--apply-fixes')).exit, shop.read('../ran')]).toEqual([0, 'plainplainpays']);
@@ -93,6 +103,14 @@ test('`doctor --profile` reaches the app and tries the credentials', async () =>
     return checks.filter(({ name }) => /^(app|readiness|profile)$/.test(name)).map((it) => `${it.name} ${it.outcome}`);
   };
   expect([await doctor({}), await doctor({}, '--profile=live'), app.heard]).toEqual([[], ['profile not-ready'], []]);
-  expect(await doctor({ GATE: 'wrong-gate', WORD: 'wrong-word' }, '--profile=live')).toEqual(['profile ready', 'app not-ready', 'readiness not-ready']);
-  expect(await doctor({ GATE: 'right-gate', WORD: 'ri"ght-word' }, '--profile=live')).toEqual(['profile ready', 'app ready', 'readiness ready']);
+  expect(await doctor({ GATE: 'wrong-gate', WORD: 'wrong-word' }, '--profile=live')).toEqual([
+    'profile ready',
+    'app not-ready',
+    'readiness not-ready',
+  ]);
+  expect(await doctor({ GATE: 'right-gate', WORD: 'ri"ght-word' }, '--profile=live')).toEqual([
+    'profile ready',
+    'app ready',
+    'readiness ready',
+  ]);
 });

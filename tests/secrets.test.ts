@@ -17,10 +17,12 @@ const UNTOLD = ['sess10nZq7c00kie', 'issuedZq7t0ken', 'typedZq7pass', 'acct_Zq71
 /** The files of a zip, by its central directory. */
 function unzip(zip) {
   const files = {};
-  for (let at = zip.readUInt32LE(zip.lastIndexOf('PK\x05\x06') + 16); zip.readUInt32LE(at) === 0x02014b50; ) {
+  for (let at = zip.readUInt32LE(zip.lastIndexOf('PK\x05\x06') + 16); zip.readUInt32LE(at) === 0x02014b50;) {
     const [name, extra, comment] = [28, 30, 32].map((field) => zip.readUInt16LE(at + field));
     const head = zip.readUInt32LE(at + 42);
-    const data = zip.subarray(head + 30 + zip.readUInt16LE(head + 26) + zip.readUInt16LE(head + 28)).subarray(0, zip.readUInt32LE(at + 20));
+    const data = zip
+      .subarray(head + 30 + zip.readUInt16LE(head + 26) + zip.readUInt16LE(head + 28))
+      .subarray(0, zip.readUInt32LE(at + 20));
     files[zip.toString('utf8', at + 46, at + 46 + name)] = zip.readUInt16LE(at + 10) ? zlib.inflateRawSync(data) : data;
     at += 46 + name + extra + comment;
   }
@@ -32,18 +34,28 @@ function leaks(text) {
   const decoded = (line) => [
     line,
     ...(line.match(/[\w+/-]{12,}/g) ?? []).flatMap((word) =>
-      [0, 1, 2, 3].flatMap((skip) => ['base64', 'hex'].map((encoding) => Buffer.from(word.slice(skip), encoding).toString('latin1'))),
+      [0, 1, 2, 3].flatMap((skip) =>
+        ['base64', 'hex'].map((encoding) => Buffer.from(word.slice(skip), encoding).toString('latin1')),
+      ),
     ),
   ];
   const parts = /Zq7[ -]c|Zq7%20|Zq7\+c|gate-Zq|Zq7-0|Zq7pas|Zq7c0|Zq7t0|_Zq7|aZq7a|orrect|rse.{1,24}staple/i;
-  return text.split('\n').flatMap((line) => decoded(line).flatMap((it) => new RegExp(`.{0,120}(${parts.source}).{0,40}`, 'i').exec(it)?.[0] ?? []));
+  return text
+    .split('\n')
+    .flatMap((line) =>
+      decoded(line).flatMap((it) => new RegExp(`.{0,120}(${parts.source}).{0,40}`, 'i').exec(it)?.[0] ?? []),
+    );
 }
 
 function allStored(shop) {
-  const files = fs.readdirSync(shop.path('.truegreen'), { recursive: true }).map((name) => shop.path('.truegreen', name));
-  const contents = files.filter((file) => fs.statSync(file).isFile() && !file.endsWith('.png')).flatMap((file) =>
-    file.endsWith('.zip') ? Object.entries(unzip(fs.readFileSync(file))).flat() : [file, fs.readFileSync(file)],
-  );
+  const files = fs
+    .readdirSync(shop.path('.truegreen'), { recursive: true })
+    .map((name) => shop.path('.truegreen', name));
+  const contents = files
+    .filter((file) => fs.statSync(file).isFile() && !file.endsWith('.png'))
+    .flatMap((file) =>
+      file.endsWith('.zip') ? Object.entries(unzip(fs.readFileSync(file))).flat() : [file, fs.readFileSync(file)],
+    );
   return contents.join('\n');
 }
 
@@ -135,7 +147,9 @@ test('no form of a planted secret is stored, printed or returned', async () => {
   const app = await listener({
     '/untold': (_, response) => response.end(JSON.stringify(['', '', '', ...UNTOLD.slice(3)])),
     '/login': (_, response) =>
-      response.writeHead(200, { 'set-cookie': `sid=${UNTOLD[0]}`, 'content-type': 'application/json' }).end(`{"access_token":"${UNTOLD[1]}"}`),
+      response
+        .writeHead(200, { 'set-cookie': `sid=${UNTOLD[0]}`, 'content-type': 'application/json' })
+        .end(`{"access_token":"${UNTOLD[1]}"}`),
     '/refuse': (_, response, body) => response.writeHead(400, { 'content-type': 'text/plain' }).end(body),
     '/shown': shownPage(other.url.replace('127.0.0.1', 'localhost')),
   });
@@ -154,31 +168,58 @@ profiles:
 
   const run = await shop.run();
   expect(run.counts).toMatchObject({ failed: 6 });
-  const said = [run, await shop.cli('result', '--logs'), await shop.cli('history'), await shop.cli('plan'), await shop.cli('doctor', '--profile=default')];
+  const said = [
+    run,
+    await shop.cli('result', '--logs'),
+    await shop.cli('history'),
+    await shop.cli('plan'),
+    await shop.cli('doctor', '--profile=default'),
+  ];
   const { call, client } = await connect(shop);
-  said.push(await call('run', { warm: false }), await call('result', { logs: true, test: 'prints' }), await call('heal', { args: ['-g', 'types'] }));
+  said.push(
+    await call('run', { warm: false }),
+    await call('result', { logs: true, test: 'prints' }),
+    await call('heal', { args: ['-g', 'types'] }),
+  );
   said.push(await client.readResource({ uri: `truegreen://runs/${run.runId}/logs` }));
   // A page's cookie is no secret that we were told of, and Playwright's reporter prints its own call log.
   expect(leaks(run.stderr).filter((line) => !line.includes('cookie'))).toEqual([]);
   expect(leaks(JSON.stringify(said.with(0, { ...run, stderr: '' })))).toEqual([]);
   expect(leaks(allStored(shop))).toEqual([]);
 
-  const kept = (title, what) => run.captures.find((it) => it.what === what && it.test === run.tests.find((one) => one.title === title).id);
+  const kept = (title, what) =>
+    run.captures.find((it) => it.what === what && it.test === run.tests.find((one) => one.title === title).id);
   const read = ({ file }) => fs.readFileSync(shop.path(run.receipt, '..', file));
-  expect(colours(read(kept('displays', 'screenshot')))).toEqual({ red: 0, blue: expect.toSatisfy((blue) => blue > 200) });
+  expect(colours(read(kept('displays', 'screenshot')))).toEqual({
+    red: 0,
+    blue: expect.toSatisfy((blue) => blue > 200),
+  });
   expect(kept('displays', 'trace').gap).toContain('pictures');
   expect(Object.values(unzip(read(kept('displays', 'trace')))).join()).toContain('"Account"');
   expect((await shop.json('verify', run.runId)).outcome).toBe('valid');
 
   // The same search does find them in Playwright's own files, which are not ours to change.
   const untraced = await shop.run('--profile=other', '-g', 'displays');
-  expect(untraced.captures.find(({ what }) => what === 'trace')).toMatchObject({ file: null, gap: expect.stringContaining('traces: true') });
-  const own = (end) => fs.readFileSync(shop.path('test-results', fs.readdirSync(shop.path('test-results'), { recursive: true }).find((it) => it.endsWith(end))));
-  expect([leaks(Object.values(unzip(own('trace.zip'))).join('\n')).length > 0, colours(own('.png')).red > 200]).toEqual([true, true]);
+  expect(untraced.captures.find(({ what }) => what === 'trace')).toMatchObject({
+    file: null,
+    gap: expect.stringContaining('traces: true'),
+  });
+  const own = (end) =>
+    fs.readFileSync(
+      shop.path(
+        'test-results',
+        fs.readdirSync(shop.path('test-results'), { recursive: true }).find((it) => it.endsWith(end)),
+      ),
+    );
+  expect([leaks(Object.values(unzip(own('trace.zip'))).join('\n')).length > 0, colours(own('.png')).red > 200]).toEqual(
+    [true, true],
+  );
 });
 
 test('a secret that is named after a run is hidden when that run is shown again', async () => {
-  const shop = project({ 'a.spec.ts': spec(`test('a', () => (console.log(process.env.LATE), expect(process.env.LATE).toBe('')));`) }).with({
+  const shop = project({
+    'a.spec.ts': spec(`test('a', () => (console.log(process.env.LATE), expect(process.env.LATE).toBe('')));`),
+  }).with({
     env: { LATE: PLANTED.GATE },
   });
   expect((await shop.run()).failures[0].message).toContain(PLANTED.GATE);
@@ -194,7 +235,8 @@ test('tests inherit the environment and get the listed secrets, and --clean-env 
       expect(process.env.PATH).toBeDefined();
     });`),
     '.env.local': Buffer.from('\ufeff# ours\r\nLISTED = "pa$$ #word" # why\r\nUNLISTED=local-only\r\n', 'utf16le'),
-    'truegreen.config.yaml': 'secrets: [LISTED]\r\nsuites:\r\n  default:\r\n    env:\r\n      MAPPED: ${ENV:UNLISTED}!\r\n',
+    'truegreen.config.yaml':
+      'secrets: [LISTED]\r\nsuites:\r\n  default:\r\n    env:\r\n      MAPPED: ${ENV:UNLISTED}!\r\n',
   }).with({ env: { KEPT: 'k', OTHER: 'o' } });
   const seen = async (...args) => [(await shop.run(...args)).exit, shop.read('../seen')];
   expect(await seen()).toEqual([0, 'k,o,pa$$ #word,,local-only!']);

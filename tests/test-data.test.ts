@@ -44,7 +44,9 @@ test('a wrong call or a denied effect reaches no hook, and is no failure of the 
   };
   const [app, shop] = await withShop(
     dataSpec(`
-      ${Object.entries(calls).map(([title, call]) => `test('${title}', ({ testData }) => testData.create(${call}));`).join('\n')}
+      ${Object.entries(calls)
+        .map(([title, call]) => `test('${title}', ({ testData }) => testData.create(${call}));`)
+        .join('\n')}
       test('wipe', async ({ testData }) => expect(await testData.create('wipe').catch(String)).toContain('denied'));
       test('plain', async ({ testData }) => expect((await testData.create('user')).id).toMatch(/^tg/));`),
   );
@@ -67,7 +69,9 @@ test('a failed clean-up is shown and stays in the ledger until `cleanup` finishe
   shop.isBroken = true;
   const run = await app.run();
   expect([run.outcome, codes(run)]).toEqual(['passed', ['cleanup-failed', 'cleanup-failed']]);
-  expect(run.reasons[1].message).toMatch(/`user` tg\w+ was not removed, because the server answered 500: locked for \[\$ADMIN_TOKEN]/);
+  expect(run.reasons[1].message).toMatch(
+    /`user` tg\w+ was not removed, because the server answered 500: locked for \[\$ADMIN_TOKEN]/,
+  );
   expect((await app.json('doctor')).checks).toContainEqual(expect.objectContaining({ name: 'test-data' }));
   expect(await app.json('cleanup')).toMatchObject({ exit: 1, outcome: 'partial' });
   shop.isBroken = false;
@@ -81,7 +85,13 @@ test('a failed clean-up is shown and stays in the ledger until `cleanup` finishe
 
   const cleaned = await app.json('cleanup');
   const removed = { status: 'removed', runId: run.runId };
-  expect(cleaned).toMatchObject({ exit: 0, resources: [{ hook: 'order', ...removed }, { hook: 'user', ...removed }] });
+  expect(cleaned).toMatchObject({
+    exit: 0,
+    resources: [
+      { hook: 'order', ...removed },
+      { hook: 'user', ...removed },
+    ],
+  });
   expect(shop.rows()).toEqual(THEIRS);
   expect(await app.json('verify', cleaned.cleanupId)).toMatchObject({ outcome: 'valid', runs: [{ runId: run.runId }] });
   expect(await app.json('cleanup')).toMatchObject({ exit: 0, resources: [] });
@@ -89,7 +99,9 @@ test('a failed clean-up is shown and stays in the ledger until `cleanup` finishe
 
 test('`cleanup` leaves alone what a run is using, and can forget a resource', async () => {
   const [app, shop] = await withShop(
-    dataSpec(`test('waits', async ({ testData }) => { await testData.create('user'); console.log('made'); await new Promise(() => {}); });`),
+    dataSpec(
+      `test('waits', async ({ testData }) => { await testData.create('user'); console.log('made'); await new Promise(() => {}); });`,
+    ),
   );
   const running = app.start(bin, ['run']);
   await expect.poll(() => running.printed.stdout).toContain('made');

@@ -15,7 +15,8 @@ export async function shopWithDatabase(file, delayMs = 0) {
     INSERT INTO users (name, role) VALUES ('customer', 'member'); INSERT INTO orders VALUES ('theirs', 1, '')`);
   const shop = { db, heard: [], isBroken: false, events: new EventTarget() };
   const routes = {
-    'POST users': (_, { name, role }) => db.get('INSERT INTO users (name, role) VALUES (?, ?) RETURNING *', [name, role]),
+    'POST users': (_, { name, role }) =>
+      db.get('INSERT INTO users (name, role) VALUES (?, ?) RETURNING *', [name, role]),
     'GET users': (_, __, query) => db.all('SELECT * FROM users WHERE name = ?', [query.get('name')]),
     'DELETE users': (id) => db.get('DELETE FROM users WHERE id = ? RETURNING id', [id]),
     'PUT orders': (id, { user, note }) => db.get('INSERT INTO orders VALUES (?, ?, ?) RETURNING *', [id, user, note]),

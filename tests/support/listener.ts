@@ -15,10 +15,13 @@ export async function listener(pages = {}) {
     if (path === '/to') return response.writeHead(307, { location: search.slice(1) }).end();
     const page = pages[path] ?? '<h1>Shop</h1>';
     if (typeof page === 'function') return page(request, response, body);
-    response.writeHead(200, { 'content-type': path.endsWith('.js') ? 'text/javascript' : 'text/html; charset=utf-8' }).end(page);
+    response
+      .writeHead(200, { 'content-type': path.endsWith('.js') ? 'text/javascript' : 'text/html; charset=utf-8' })
+      .end(page);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
-  const writes = () => heard.filter(({ method }) => !/^(GET|HEAD|OPTIONS)$/.test(method)).map(({ method, path }) => `${method} ${path}`);
+  const writes = () =>
+    heard.filter(({ method }) => !/^(GET|HEAD|OPTIONS)$/.test(method)).map(({ method, path }) => `${method} ${path}`);
   return { url: `http://127.0.0.1:${server.address().port}`, heard, writes };
 }

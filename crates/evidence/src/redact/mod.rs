@@ -264,7 +264,9 @@ mod tests {
     #[test]
     fn hides_a_declared_secret_that_is_short_recased_or_cut_short() {
         let mut redactor = Redactor::default();
-        [("PIN", "4711"), ("CODE", "12"), ("WORD", "Swordfish-Tuesday")].into_iter().for_each(|(name, it)| redactor.learn_secret(name, it));
+        [("PIN", "4711"), ("CODE", "12"), ("WORD", "Swordfish-Tuesday")]
+            .into_iter()
+            .for_each(|(name, it)| redactor.learn_secret(name, it));
         assert_eq!(
             redactor.redact("4711 12 SWORDFISH-TUESDAY value=Swordfish-T… Sword… [83,119,111,114,100,102,105,115,104,45,84,117,101,115,100,97,121]"),
             "[$PIN] 12 [$WORD] value=[$WORD]… Sword… [[$WORD]]"
