@@ -35,7 +35,7 @@ const WAYS = {
   'request-redirect': `await request.post('/to?/request-redirect').catch(() => {});`,
   'page-request': `await page.request.post('/page-request').catch(() => {});`,
   'route-continue': `await page.route('**/a', (route) => route.continue({ method: 'POST', url: baseURL + '/route-continue' })); ${inPage(`fetch('/a')`)}`,
-  'route-fetch': `await context.route('**/route-fetch', (route) => route.fetch().catch(() => route.abort())); ${inPage(`fetch('/route-fetch', { method: 'POST' })`)}`,
+  'route-fetch': `await context.route('**/route-fetch', (route) => route.fetch().then((response) => route.fulfill({ response }), () => route.abort())); ${inPage(`fetch('/route-fetch', { method: 'POST' })`)}`,
   unrouted: `await context.route('**/*', (route) => route.fallback()); await context.unrouteAll(); ${inPage(`fetch('/unrouted', { method: 'POST' })`)}`,
   'own-browser': `{ const own = await playwright.chromium.launchPersistentContext('', { baseURL }); const page = await own.newPage(); await page.goto('/');
     ${inPage(`fetch('/own-browser', { method: 'POST' })`)} await own.close(); }`,
@@ -79,7 +79,8 @@ async function stopsEveryWay(shop, app) {
 
 test('under a read-only profile no write leaves, by any way, and each is named', async () => {
   const [shop, app] = await writingSuite();
-  expect((await shop.with({ env: { PLAYWRIGHT_TEST_BASE_URL: app.url } }).playwright()).exit).toBe(0);
+  const plain = await shop.with({ env: { PLAYWRIGHT_TEST_BASE_URL: app.url } }).playwright();
+  expect(plain.exit, plain.stdout).toBe(0);
   expect(app.writes().filter((write) => write !== 'POST /to')).toHaveLength(Object.keys(WAYS).length);
   app.heard.length = 0;
   await stopsEveryWay(shop, app);

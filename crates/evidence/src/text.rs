@@ -14,7 +14,7 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 pub fn plain(text: &str) -> Cow<'_, str> {
     static ESCAPES: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))").expect("valid"));
-    if text.contains('\x1b') { ESCAPES.replace_all(text, "") } else { Cow::Borrowed(text) }
+    if memchr::memchr(0x1b, text.as_bytes()).is_some() { ESCAPES.replace_all(text, "") } else { Cow::Borrowed(text) }
 }
 
 /// At most `limit` characters, ending in an ellipsis when cut.

@@ -20,8 +20,10 @@ export class Readiness {
   gate(grouping: Grouping): Grouping {
     return {
       forShard: (project, tests) => grouping.forShard(project, tests),
-      forQueue: (project, tests) =>
-        (this.isBlocked ??= !this.isReadyFor(project.parent!)) ? [] : grouping.forQueue(project, tests),
+      forQueue: (project, tests) => {
+        this.isBlocked ??= !this.isReadyFor(project.parent!);
+        return this.isBlocked ? [] : grouping.forQueue(project, tests);
+      },
     };
   }
 

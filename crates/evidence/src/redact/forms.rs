@@ -19,11 +19,21 @@ static TOKENS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
     .map(pattern)
 });
 
-/// These are known by what stands before them.
-static LABELLED: LazyLock<[Regex; 6]> = LazyLock::new(|| {
+/// These follow a name and a colon.
+static NAMED: LazyLock<[Regex; 2]> = LazyLock::new(|| {
     [
         r#"(?i-u:\b(?:authorization|cookie|x-api-key|x-auth-token|x-csrf-token))["']?[ \t]*:[ \t]*([^\r\n]+)"#,
         r#"(?i-u:passw(?:or)?d|secret|_token|apikey)["']?: ?(?:"((?:[^"\\\r\n]|\\.)+)"|'([^'\r\n]+)')"#,
+    ]
+    .map(pattern)
+});
+
+/// Of those names. A search for names in any case is slow, so only lines with one of these before a colon get it.
+const NAME_ENDINGS: [&[u8; 3]; 7] = [b"ion", b"kie", b"key", b"ken", b"ord", b"swd", b"ret"];
+
+/// These are known by something else that stands before them.
+static LABELLED: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+    [
         r"(?-u:\b)(?:Bearer|Basic) ([A-Za-z0-9._~+/=-]{16,})",
         r"(?i-u:[?&][a-z_-]*(?:token|key|secret|password|signature|sig|code))=([^&#\s'\x22]+)",
         r"- (?:fill|type|pressSequentially|elementHandle\.type|insertText)\((\x22.*)",
@@ -47,7 +57,21 @@ pub fn find_tokens(text: &str, found: &mut Vec<Span>) {
     TOKENS.iter().for_each(|form| find_with(form, text, 0, found));
 }
 
+fn find_named(text: &str, found: &mut Vec<Span>) {
+    let (bytes, mut searched) = (text.as_bytes(), 0);
+    for colon in memchr::memchr_iter(b':', bytes) {
+        let end = bytes[..colon].iter().rposition(|byte| !b" \t\"'".contains(byte)).map_or(0, |last| last + 1);
+        let ending = bytes[..end].last_chunk::<3>().map(|ending| ending.map(|byte| byte.to_ascii_lowercase()));
+        if colon >= searched && ending.is_some_and(|ending| NAME_ENDINGS.contains(&&ending)) {
+            let start = memchr::memrchr(b'\n', &bytes[..colon]).map_or(0, |at| at + 1);
+            searched = memchr::memchr(b'\n', &bytes[colon..]).map_or(text.len(), |at| colon + at);
+            NAMED.iter().for_each(|form| find_with(form, &text[start..searched], start, found));
+        }
+    }
+}
+
 pub fn find_labelled(text: &str, found: &mut Vec<Span>) {
+    find_named(text, found);
     LABELLED.iter().for_each(|form| find_with(form, text, 0, found));
     for lines in LOGGED_HEADERS.captures_iter(text).filter_map(|log| log.get(1)) {
         find_with(&HEADER_VALUE, lines.as_str(), lines.start(), found);

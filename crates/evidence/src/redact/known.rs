@@ -1,20 +1,42 @@
 //! Values to look for, each spelling with what stands in for it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::sync::OnceLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, Anchored, Input, MatchKind, StartKind};
 
 use super::Span;
 
 #[derive(Default, Clone)]
 pub struct Known {
     stand_ins: BTreeMap<String, String>,
-    /// The first bytes of each spelling.
-    starts: HashSet<[u8; 4]>,
     /// Built when first needed: a green test types values and stores no text.
-    finder: OnceLock<AhoCorasick>,
+    finder: OnceLock<Finder>,
+}
+
+/// The automaton's own prefilters give up at thousands of spellings. Ours passes over most places with one look-up.
+#[derive(Clone)]
+struct Finder {
+    /// By the hash of a spelling's first bytes.
+    starts: Box<[bool; 1 << 16]>,
+    automaton: AhoCorasick,
+}
+
+fn slot(first: &[u8; 4]) -> usize {
+    (u32::from_le_bytes(*first).wrapping_mul(0x9E37_79B1) >> 16) as usize
+}
+
+impl Finder {
+    fn new<'a>(spellings: impl Iterator<Item = &'a String> + Clone) -> Self {
+        let mut starts = Box::new([false; 1 << 16]);
+        spellings.clone().filter_map(|it| it.as_bytes().first_chunk()).for_each(|first| starts[slot(first)] = true);
+        // Left to choose, it would build a table of many megabytes for one private key.
+        let mut builder = AhoCorasick::builder();
+        builder.kind(Some(AhoCorasickKind::ContiguousNFA)).match_kind(MatchKind::LeftmostLongest);
+        let automaton = builder.start_kind(StartKind::Anchored).build(spellings).expect("the values fit in memory");
+        Self { starts, automaton }
+    }
 }
 
 impl Known {
@@ -23,8 +45,7 @@ impl Known {
     }
 
     pub fn add(&mut self, spellings: impl IntoIterator<Item = String>, stand_in: &str) {
-        for spelling in spellings {
-            self.starts.extend(spelling.as_bytes().first_chunk::<4>());
+        for spelling in spellings.into_iter().filter(|spelling| spelling.len() >= 4) {
             self.stand_ins.entry(spelling).or_insert_with(|| {
                 self.finder.take();
                 stand_in.to_owned()
@@ -36,25 +57,23 @@ impl Known {
         if self.stand_ins.is_empty() {
             return;
         }
-        let finder = self.finder.get_or_init(|| {
-            // Left to choose, it would build a table of many megabytes for one private key.
-            let mut builder = AhoCorasick::builder();
-            builder.kind(Some(AhoCorasickKind::ContiguousNFA)).match_kind(MatchKind::LeftmostLongest);
-            builder.build(self.stand_ins.keys()).expect("the values fit in memory")
-        });
-        // From just after each start, since the next value may begin inside this one.
-        let mut from = 0;
-        while let Some(it) = finder.find(aho_corasick::Input::new(text).range(from..)) {
-            found.push(Span { range: it.range(), stand_in: &self.stand_ins[&text[it.range()]] });
-            from = it.start() + 1;
+        let Finder { starts, automaton } = self.finder();
+        // At every place, since the next value may begin inside this one.
+        for (at, _) in text.as_bytes().array_windows().enumerate().filter(|(_, first)| starts[slot(first)]) {
+            let longest = automaton.find(Input::new(text).range(at..).anchored(Anchored::Yes));
+            found.extend(longest.map(|it| Span { range: it.range(), stand_in: &self.stand_ins[&text[it.range()]] }));
         }
+    }
+
+    fn finder(&self) -> &Finder {
+        self.finder.get_or_init(|| Finder::new(self.stand_ins.keys()))
     }
 
     /// The longest end of the text, within these lengths, that a value begins with.
     pub fn begun_at_end(&self, text: &str, shortest: usize, longest: usize) -> Option<Span<'_>> {
         let starts = text.len().saturating_sub(longest)..=text.len().checked_sub(shortest)?;
         starts.filter_map(|start| Some((start, text.get(start..)?))).find_map(|(start, end)| {
-            if end.as_bytes().first_chunk().is_some_and(|first| !self.starts.contains(first)) {
+            if end.as_bytes().first_chunk().is_some_and(|first| !self.finder().starts[slot(first)]) {
                 return None;
             }
             let (spelling, stand_in) =

@@ -141,8 +141,8 @@ impl Redactor {
             known.find(text, &mut found);
         }
         // Playwright cuts long values short.
-        let cut_short = |(at, _)| self.variables.begun_at_end(&text[..at], SHORTEST_START, LONGEST_START);
-        found.extend(text.match_indices('…').filter_map(cut_short));
+        let cut_short = |at| self.variables.begun_at_end(&text[..at], SHORTEST_START, LONGEST_START);
+        found.extend(memchr::memmem::find_iter(text.as_bytes(), "…").filter_map(cut_short));
         self.patterns.iter().for_each(|pattern| forms::find_with(pattern, text, 0, &mut found));
         found
     }
@@ -302,6 +302,14 @@ mod tests {
             (
                 r#"{"password":"a\"b","id":1} { newPassword: 'x' }"#,
                 r#"{"password":"[redacted]","id":1} { newPassword: '[redacted]' }"#,
+            ),
+            (
+                "a: 1\nX-API-KEY : k\nPasswd: 'p'\nid_token: 't'",
+                "a: 1\nX-API-KEY : [redacted]\nPasswd: '[redacted]'\nid_token: '[redacted]'",
+            ),
+            (
+                "clientSecret:'s', apiKey: 'k', monkey: 'm'",
+                "clientSecret:'[redacted]', apiKey: '[redacted]', monkey: 'm'",
             ),
             ("postgres://app:pw@db/shop", "postgres://[redacted]@db/shop"),
             ("GET /a?page=2&access_token=abc&b=1", "GET /a?page=2&access_token=[redacted]&b=1"),
