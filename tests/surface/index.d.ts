@@ -16,18 +16,20 @@ export type Level = 'block' | 'warn' | 'off';
  * How a test ended, after its retries. An expected failure that failed has `passed`.
  */
 export type TestStatus = 'passed' | 'failed' | 'flaky' | 'skipped' | 'interrupted' | 'not-run';
+export type Tier = 'local' | 'test' | 'staging' | 'production';
 /**
  * Who started the app's server. One that is `reused` or `external` may be serving other code. One that is `kept` was
  * started by an earlier warm run, and was found to be up to date.
  */
 export type AppServer = 'started' | 'kept' | 'reused' | 'external' | 'none';
+export type CaptureKind = 'screenshot' | 'trace' | 'other';
 export type GoalOutcome = ('replayed' | 'recorded' | 'failed') | 'unsaved';
 /**
  * In order of weight: of several answers, the first in this list is given.
  */
 export type VerifyOutcome = 'invalid' | 'failed' | 'stale' | 'unproven' | 'valid';
 export type Trust = 'trusted' | 'local' | 'unknown';
-export type RecordKind = 'heal' | 'prove' | 'confirm';
+export type RecordKind = 'heal' | 'prove' | 'confirm' | 'cleanup';
 export type FaultKind = 'abort' | 'status' | 'empty' | 'malformed' | 'delay' | 'field' | 'lost-write';
 export type FaultResult = 'survived' | 'caught' | 'broke' | 'not-delivered';
 /**
@@ -91,6 +93,8 @@ export type BaselineStatus = 'new' | 'unchanged' | 'fixed';
 export type CheckStatus = ('ran' | 'not-run') | 'partial' | 'not-applicable';
 export type Testability = 'poor' | 'good' | 'fair';
 export type Stability = 'high' | 'medium' | 'low';
+export type CleanupOutcome = 'passed' | 'partial' | 'proposed';
+export type ResourceStatus = ('removed' | 'forgotten') | 'left' | 'in-use';
 export type AgentAction = 'install' | 'verify' | 'uninstall';
 export type AgentName = 'claude' | 'codex' | 'cursor' | 'opencode';
 export type ChangeKind = ('added' | 'updated' | 'unchanged' | 'removed') | 'left';
@@ -105,6 +109,15 @@ export interface InitDocument {
    * Files that were already there.
    */
   kept: string[];
+}
+/**
+ * Check the set-up, and give the command that mends each problem. Loads no project code.
+ */
+export interface DoctorInput {
+  /**
+   * Also reach this profile's app and make its readiness checks.
+   */
+  profile?: string | null;
 }
 export interface Check {
   name: string;
@@ -157,6 +170,7 @@ export interface RunDocument {
    * Null when the run's log cannot be read.
    */
   suite: SuiteRef | null;
+  profile?: ProfileRef | null;
   /**
    * Whether the run was of the whole suite.
    */
@@ -192,6 +206,10 @@ export interface RunDocument {
    * What could not be watched in this run.
    */
   notObserved: string[];
+  /**
+   * Screenshots and traces, kept or left out.
+   */
+  captures?: Capture[];
   goals?: GoalResult[];
   /**
    * Each call to a model.
@@ -299,6 +317,16 @@ export interface SuiteRef {
    * The framework's config file, or the folder when there is none.
    */
   config: string;
+  /**
+   * The profile that it runs under.
+   */
+  profile?: string | null;
+}
+export interface ProfileRef {
+  name: string;
+  tier: Tier;
+  baseUrl: string;
+  readOnly: boolean;
 }
 /**
  * Where the run's time went.
@@ -376,6 +404,28 @@ export interface MergedShard {
    * A later run of the same part counts in its place.
    */
   replaced: boolean;
+}
+/**
+ * A file of evidence about one attempt. It has a `file`, a `gap`, or both.
+ */
+export interface Capture {
+  /**
+   * A test's id. No line number goes into it, so it survives edits around the test.
+   */
+  test: string;
+  /**
+   * Counts from 0.
+   */
+  attempt: number;
+  what: CaptureKind;
+  /**
+   * From the run's folder.
+   */
+  file: string | null;
+  /**
+   * What was left out, and why.
+   */
+  gap: string | null;
 }
 /**
  * One goal in one attempt of a test.
@@ -719,6 +769,10 @@ export interface RunInput {
    */
   suite?: string | null;
   /**
+   * A profile that truegreen.config.yaml names.
+   */
+  profile?: string | null;
+  /**
    * Stop after this long, as in `90s` or `10m`, and leave the run unproven.
    */
   deadline?: string | null;
@@ -730,6 +784,18 @@ export interface RunInput {
    * Use this Chromium in place of the configured one. The receipt says so.
    */
   browserPath?: string | null;
+  /**
+   * Run the configured fixes of readiness checks that fail.
+   */
+  applyFixes?: boolean;
+  /**
+   * Give the tests only the system's own variables, those that the config gives, and those of `--pass-env`.
+   */
+  cleanEnv?: boolean;
+  /**
+   * Let this variable through `--clean-env`.
+   */
+  passEnv?: string[];
   /**
    * Make warnings block.
    */
@@ -787,6 +853,10 @@ export interface PlanInput {
    * A suite that truegreen.config.yaml names.
    */
   suite?: string | null;
+  /**
+   * A profile that truegreen.config.yaml names.
+   */
+  profile?: string | null;
   /**
    * Split them into this many parts that take about as long.
    */
@@ -873,6 +943,10 @@ export interface WatchInput {
    * A suite that truegreen.config.yaml names.
    */
   suite?: string | null;
+  /**
+   * A profile that truegreen.config.yaml names.
+   */
+  profile?: string | null;
   /**
    * Offer repairs when a locator fails.
    */
@@ -1341,6 +1415,10 @@ export interface ProveInput {
    */
   suite?: string | null;
   /**
+   * A profile that truegreen.config.yaml names.
+   */
+  profile?: string | null;
+  /**
    * Only these kinds: `abort`, `status`, `empty`, `malformed`, `delay`, `field`, `lost-write`.
    */
   faults?: string[];
@@ -1393,6 +1471,10 @@ export interface ConfirmInput {
    * A suite that truegreen.config.yaml names.
    */
   suite?: string | null;
+  /**
+   * A profile that truegreen.config.yaml names.
+   */
+  profile?: string | null;
   /**
    * Use this Chromium in place of the configured one.
    */
@@ -1471,6 +1553,10 @@ export interface HealInput {
    * A suite that truegreen.config.yaml names.
    */
   suite?: string | null;
+  /**
+   * A profile that truegreen.config.yaml names.
+   */
+  profile?: string | null;
   /**
    * Apply the verified edits.
    */
@@ -1951,6 +2037,111 @@ export interface ReproDocument {
   remarks: string[];
 }
 /**
+ * Record a person's approval in truegreen/approvals. A `permit` lets tests write to an origin that is not the app's.
+ */
+export interface ApproveInput {
+  /**
+   * `permit`.
+   */
+  kind: 'permit';
+  /**
+   * For a permit: a method and an address. The paths below it are covered too.
+   */
+  what?: string[];
+  /**
+   * The profile that it holds in.
+   */
+  profile?: string | null;
+  /**
+   * What the write does: `test-data`, `notification` or `test-payment`. `real-payment` and `destructive` are always denied.
+   */
+  effect?: 'test-data' | 'notification' | 'test-payment' | 'real-payment' | 'destructive' | null;
+  /**
+   * How long it holds, as in `2h` or `7d`, up to 90 days.
+   */
+  expires?: string | null;
+  /**
+   * Why, for whoever reviews the file.
+   */
+  note?: string | null;
+}
+export interface Permit {
+  version: number;
+  profile: string;
+  method: string;
+  /**
+   * It covers this address and the paths below it.
+   */
+  url: string;
+  /**
+   * `real-payment` and `destructive` are always denied.
+   */
+  effect: 'test-data' | 'notification' | 'test-payment' | 'real-payment' | 'destructive';
+  /**
+   * RFC 3339 in UTC.
+   */
+  approvedAt: string;
+  expiresAt: string;
+  /**
+   * As git knows them.
+   */
+  approvedBy: string | null;
+  note: string | null;
+}
+export interface ApproveDocument {
+  schema: 'truegreen.approve/1';
+  kind: 'permit';
+  /**
+   * Its path from the current folder.
+   */
+  file: string;
+  /**
+   * Where that is its kind.
+   */
+  permit: Permit | null;
+}
+/**
+ * Remove the test data that is still in the ledger, newest first. Data of a run that is going is left alone.
+ */
+export interface CleanupInput {
+  /**
+   * Only what was made under this profile.
+   */
+  profile?: string | null;
+  /**
+   * List it, and remove nothing.
+   */
+  dryRun?: boolean;
+  /**
+   * Take this resource out of the ledger without removing it, and touch no other.
+   */
+  forget?: string[];
+}
+export interface CleanedResource {
+  id: string;
+  hook: string;
+  profile: string | null;
+  /**
+   * A run's id. It is random, so that a short prefix names it.
+   */
+  runId: string;
+  status: ResourceStatus;
+  /**
+   * Why it could not be removed.
+   */
+  error: string | null;
+}
+export interface CleanupDocument {
+  schema: 'truegreen.cleanup/1';
+  outcome: CleanupOutcome;
+  resources: CleanedResource[];
+  /**
+   * What `verify` takes. Null where nothing was tried.
+   */
+  cleanupId: string | null;
+  receipt: string | null;
+}
+/**
  * Give a coding agent the MCP server, the skills and the stop hook; check them; or take them away.
  */
 export interface AgentInput {
@@ -2024,7 +2215,7 @@ export class TruegreenError extends Error {
 export function init(input?: CallOptions): Promise<InitDocument>;
 
 /** Check the set-up, and give the command that mends each problem. Loads no project code. */
-export function doctor(input?: CallOptions): Promise<DoctorDocument>;
+export function doctor(input?: DoctorInput & CallOptions): Promise<DoctorDocument>;
 
 /** See truegreen at work on a small shop, in a temporary folder. Needs no network and no account. */
 export function demo(input?: DemoInput & CallOptions): Promise<DemoDocument>;
@@ -2085,6 +2276,12 @@ export function inspect(input: InspectInput & CallOptions): Promise<InspectDocum
 
 /** Write a plain Playwright spec from a scan's finding, a page or a goal. Runs no test and overwrites nothing. */
 export function repro(input: ReproInput & CallOptions): Promise<ReproDocument>;
+
+/** Record a person's approval in truegreen/approvals. A `permit` lets tests write to an origin that is not the app's. */
+export function approve(input: ApproveInput & CallOptions): Promise<ApproveDocument>;
+
+/** Remove the test data that is still in the ledger, newest first. Data of a run that is going is left alone. */
+export function cleanup(input?: CleanupInput & CallOptions): Promise<CleanupDocument>;
 
 /** Give a coding agent the MCP server, the skills and the stop hook; check them; or take them away. */
 export function agent(input: AgentInput & CallOptions): Promise<AgentDocument>;

@@ -17,9 +17,18 @@ export interface GoalOptions {
 }
 /** Reaches a goal that is said in plain words. It proves nothing, so assert after it. */
 export type Goal = (text: string, options?: GoalOptions) => Promise<void>;
+/** Data that the hooks under `testData` in truegreen.config.yaml make. It is removed after the test, newest first. */
+export interface TestData {
+    /** `id` is the hook's `${id}`, and `result` is what its `create` answered or printed. */
+    create<Result = any>(hook: string, params?: Record<string, string | number | boolean>): Promise<{
+        id: string;
+        result: Result;
+    }>;
+}
 export interface TruegreenFixtures {
     step: Step;
     goal: Goal;
+    testData: TestData;
 }
 export declare const expect: typeof Playwright.expect;
 export declare const test: Playwright.TestType<Playwright.PlaywrightTestArgs & Playwright.PlaywrightTestOptions & TruegreenFixtures, Playwright.PlaywrightWorkerArgs & Playwright.PlaywrightWorkerOptions>;

@@ -26,23 +26,37 @@ export interface Handle<T> {
 
 export const asHeaders = (pairs: Pair[]): object[] => pairs.map(([name, value]) => ({ name, value }));
 
+interface Line {
+  on(event: 'Fetch.requestPaused', listener: (paused: Paused) => void): unknown;
+  send(method: string, params: Params): Promise<unknown>;
+}
+
+/** Straight to a browser of this process, which spares each request two passes through Playwright's protocol. */
+function lineOf(session: CDPSession): Line {
+  const inner = serverSideOf(session) as (NodeJS.EventEmitter & { _session?: Partial<Line> }) | undefined;
+  if (inner?._session?.on && inner._session.send) return inner.removeAllListeners('event')._session as Line;
+  return {
+    on: (event, listener) => session.on(event, listener),
+    send: (method, params) => sendOwn(session, 'send', { method, params }),
+  };
+}
+
 /**
  * Stands at the door of a whole Chromium, so it has every page, worker and beacon, and leaves the cache on. Gives false
  * for another browser.
  */
 export async function guardChromium(browser: object, judge: Judge): Promise<boolean> {
   try {
-    const session = ((await sendOwn(browser, 'newBrowserCDPSession', {})).session as Handle<CDPSession>)._object;
-    const send = (method: string, params: Params): Promise<Params> => sendOwn(session, 'send', { method, params });
+    const line = lineOf(((await sendOwn(browser, 'newBrowserCDPSession', {})).session as Handle<CDPSession>)._object);
     const settle = async ({ requestId, request }: Paused): Promise<unknown> => {
       const { method, url, headers, postData } = request;
       const ruling = judge({ method, url, headers: Object.entries(headers), body: postData ?? null });
-      if (ruling instanceof Error) return send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
-      return send('Fetch.continueRequest', { requestId, headers: ruling && asHeaders(ruling) });
+      if (ruling instanceof Error) return line.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
+      return line.send('Fetch.continueRequest', { requestId, headers: ruling && asHeaders(ruling) });
     };
     // A request that is gone by then needs no answer, and one that gets none never leaves.
-    session.on('Fetch.requestPaused', (paused) => void settle(paused).catch(() => {}));
-    await send('Fetch.enable', { patterns: [{ urlPattern: '*' }] });
+    line.on('Fetch.requestPaused', (paused) => void settle(paused).catch(() => {}));
+    await line.send('Fetch.enable', { patterns: [{ urlPattern: '*' }] });
     return true;
   } catch {
     return false;
