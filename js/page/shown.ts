@@ -5,6 +5,7 @@ export function readShown([root]: Element[], argument: string): string {
   type Rect = number[];
   const view = visualViewport ?? { scale: 1, offsetLeft: 0, offsetTop: 0 };
   const pieces: [string, boolean, Rect[]][] = [];
+  const maskedTexts: string[] = [];
   const [masked, opaque]: Rect[][] = [[], []];
   const selectors = JSON.parse(argument) as string[];
   const wrongSelector = selectors.find((selector) => {
@@ -53,6 +54,7 @@ export function readShown([root]: Element[], argument: string): string {
       const rects = inView(range.getClientRects());
       // Text can overflow the element that is masked.
       if (isMasked) masked!.push(...rects);
+      if (isMasked) maskedTexts.push(node.data);
       return add(node.data, rects);
     }
     if (!(node instanceof Element)) return;
@@ -64,6 +66,8 @@ export function readShown([root]: Element[], argument: string): string {
     ];
     isMasked ||= node.matches(toMask);
     if (isMasked) masked!.push(...rects);
+    if (isMasked)
+      maskedTexts.push(...['aria-label', 'alt', 'title'].map((name) => node.getAttribute(name) ?? ''), ownText(node));
     if (isOpaque(node)) opaque!.push(...rects);
     startsLine ||= !isInline;
     addGenerated(node, '::before', rects);
@@ -75,5 +79,6 @@ export function readShown([root]: Element[], argument: string): string {
   }
 
   visit(root!, false);
-  return JSON.stringify({ pieces, masked, opaque, wrongSelector, scale: view.scale });
+  const { title } = document;
+  return JSON.stringify({ pieces, masked, maskedTexts, opaque, wrongSelector, title, scale: view.scale });
 }

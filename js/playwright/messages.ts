@@ -27,8 +27,9 @@ export interface Surroundings {
   /** For the addon, to hide in what Playwright prints. */
   secrets: object | null;
   hasChecks: boolean;
-  /** The selectors to mask. Null takes no screenshots. */
+  /** The selectors to mask. Null gathers no evidence. */
   masks: string[] | null;
+  picturesPasses: boolean;
 }
 
 /** A request that the guard stopped. */
@@ -156,6 +157,55 @@ export interface Seen {
   origins?: string[];
 }
 
+export interface TrailStep {
+  id: string;
+  title: string;
+  depth: number;
+  at: Place;
+  /** Neither is there for a step that never ended. */
+  durationMs?: number;
+  failed?: boolean;
+}
+
+/** A request. With no status and no error, it was still waiting. */
+export interface Exchange {
+  order: number;
+  step?: string;
+  method: string;
+  url: string;
+  kind: string;
+  status?: number;
+  error?: string;
+  mocked?: boolean;
+}
+
+/** An error on the console, or one that nothing caught. */
+export interface Complaint {
+  step?: string;
+  text: string;
+  url?: string;
+  uncaught: boolean;
+  times: number;
+}
+
+/** What a worker heard from an attempt's pages. */
+export interface Heard {
+  requests: Exchange[];
+  requestsLeftOut: number;
+  complaints: Complaint[];
+  complaintsLeftOut: number;
+  /** The step at which it failed. */
+  lastStep?: string;
+  hadPage: boolean;
+}
+
+/** `crates/capture/src/pack/trail.rs` reads it. */
+export interface Trail {
+  steps: TrailStep[];
+  stepsLeftOut: number;
+  heard?: Heard;
+}
+
 export interface PlannedTest {
   key: string;
   project: string;
@@ -180,6 +230,10 @@ export interface Ended {
   output: Printed;
   isSerial?: boolean;
   traces?: string[];
+  trail?: Trail;
+  /** The files of failed comparisons with a snapshot. */
+  compared?: { name: string; path: string }[];
+  slot?: { worker: number; startedAtMs: number };
 }
 
 /** How Playwright ran a test with others. */

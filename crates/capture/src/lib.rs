@@ -1,9 +1,10 @@
-//! Makes screenshots and traces safe to keep. What cannot be made safe is left out, and said.
+//! Makes an attempt's pack, screenshots and traces safe to keep. What cannot be made safe is left out, and said.
 
+mod image;
+pub mod pack;
 mod screenshot;
 mod trace;
 
-pub use screenshot::{Screenshot, mask};
 pub use trace::redact_trace;
 
 /// A file that may be stored.

@@ -1,6 +1,5 @@
 //! Paints over what a screenshot must not show. The page is read for its text, and is never told a secret.
 
-use std::io::Cursor;
 use std::ops::Range;
 
 use base64::Engine;
@@ -8,18 +7,9 @@ use base64::engine::general_purpose::STANDARD;
 use serde::Deserialize;
 use truegreen_evidence::Redactor;
 
-use crate::{Made, Safe};
+use crate::image::{Image, Rect};
 
-/// Playwright's own colour for a mask.
-const PINK: [u8; 4] = [255, 0, 255, 255];
-
-/// Glyphs reach past their boxes.
-const MARGIN: f64 = 2.0;
-
-/// Left, top, width and height, in the image's pixels.
-type Rect = [f64; 4];
-
-/// `js/playwright/worker/screenshots.ts` sends this.
+/// `js/playwright/evidence/camera.ts` sends this.
 #[derive(Deserialize)]
 pub struct Screenshot {
     /// In base64.
@@ -45,6 +35,10 @@ struct Shown {
     pieces: Vec<(String, bool, Vec<Rect>)>,
     /// Password fields, and what the config's selectors find.
     masked: Vec<Rect>,
+    #[serde(default)]
+    masked_texts: Vec<String>,
+    #[serde(default)]
+    title: String,
     /// What is drawn and cannot be read, such as a canvas.
     opaque: Vec<Rect>,
     wrong_selector: Option<String>,
@@ -52,7 +46,7 @@ struct Shown {
 
 impl Shown {
     /// Joined both ways, since a value may be spread over elements, and a label reaches only to its line's end.
-    fn secret_rects(&self, redactor: &Redactor) -> Vec<Rect> {
+    fn secret_pieces(&self, redactor: &Redactor) -> Vec<bool> {
         let mut is_secret = vec![false; self.pieces.len()];
         for as_lines in [true, false] {
             let (mut text, mut spans) = (String::new(), Vec::<Range<usize>>::new());
@@ -67,6 +61,11 @@ impl Shown {
                 is_secret[first..spans.partition_point(|span| span.start < found.end).max(first)].fill(true);
             }
         }
+        is_secret
+    }
+
+    fn secret_rects(&self, redactor: &Redactor) -> Vec<Rect> {
+        let is_secret = self.secret_pieces(redactor);
         let of_text =
             self.pieces.iter().zip(is_secret).filter(|(_, is_secret)| *is_secret).flat_map(|((_, _, rects), _)| rects);
         let opaque = self.opaque.iter().filter(|_| redactor.has_declared());
@@ -89,42 +88,52 @@ fn rects_of(frames: &[Frame], redactor: &Redactor) -> Result<Vec<Rect>, String> 
     Ok(rects)
 }
 
-fn paint(png: &[u8], rects: &[Rect]) -> Option<Vec<u8>> {
-    let mut decoder = png::Decoder::new(Cursor::new(png));
-    decoder.set_transformations(png::Transformations::normalize_to_color8());
-    let mut reader = decoder.read_info().ok()?;
-    let mut pixels = vec![0; reader.output_buffer_size()?];
-    let image = reader.next_frame(&mut pixels).ok()?;
-    let within = |start: f64, length: f64, most: u32| {
-        let [from, to] =
-            [(start - MARGIN).floor(), (start + length + MARGIN).ceil()].map(|at| at.clamp(0.0, most.into()) as usize);
-        from..to.max(from)
-    };
-    let samples = image.color_type.samples();
-    for &[left, top, width, height] in rects {
-        let columns = within(left, width, image.width);
-        for row in within(top, height, image.height) {
-            let line = &mut pixels[row * image.line_size..][columns.start * samples..columns.end * samples];
-            line.chunks_exact_mut(samples).for_each(|pixel| pixel.copy_from_slice(&PINK[..samples]));
-        }
+impl Screenshot {
+    /// What has to be masked in view.
+    pub fn rects(&self, redactor: &Redactor) -> Result<Vec<Rect>, String> {
+        let rects = rects_of(&self.before, redactor)?;
+        let stood_still = rects == rects_of(&self.after, redactor)?;
+        if stood_still { Ok(rects) } else { Err("what had to be masked kept moving".into()) }
     }
-    let mut painted = Vec::new();
-    let mut encoder = png::Encoder::new(&mut painted, image.width, image.height);
-    encoder.set_color(image.color_type);
-    encoder.set_compression(png::Compression::Fast);
-    let mut writer = encoder.write_header().ok()?;
-    writer.write_image_data(&pixels[..image.buffer_size()]).and_then(|()| writer.finish()).ok()?;
-    Some(painted)
-}
 
-pub fn mask(screenshot: &Screenshot, redactor: &Redactor) -> Made {
-    let rects = rects_of(&screenshot.before, redactor)?;
-    if rects != rects_of(&screenshot.after, redactor)? {
-        return Err("what had to be masked kept moving".into());
+    pub fn masked(&self, rects: &[Rect]) -> Result<Image, String> {
+        let image = STANDARD.decode(&self.png).ok().and_then(|png| Image::read(&png));
+        let mut image = image.ok_or("the browser gave no picture")?;
+        rects.iter().for_each(|rect| image.mask(*rect));
+        Ok(image)
     }
-    let png = STANDARD.decode(&screenshot.png).ok().filter(|png| !png.is_empty());
-    let bytes = png.and_then(|png| if rects.is_empty() { Some(png) } else { paint(&png, &rects) });
-    Ok(Safe { bytes: bytes.ok_or("the browser gave no picture")?, gap: None })
+
+    fn shown(&self) -> impl Iterator<Item = &Shown> {
+        self.after.iter().filter_map(|frame| frame.shown.as_ref())
+    }
+
+    pub fn title(&self) -> &str {
+        self.shown().next().map_or("", |shown| &shown.title)
+    }
+
+    /// Whether nothing on the whole page is to be hidden, in view or not.
+    pub fn is_harmless(&self, redactor: &Redactor) -> bool {
+        let is_harmless = |shown: &Shown| {
+            !shown.secret_pieces(redactor).contains(&true)
+                && shown.masked_texts.is_empty()
+                && (shown.opaque.is_empty() || !redactor.has_declared())
+        };
+        self.after.iter().all(|frame| frame.shown.as_ref().is_some_and(is_harmless))
+    }
+
+    /// What is masked in the picture, and that the redactor would not know in other text. None if that is not known.
+    pub fn hidden_texts(&self, redactor: &Redactor) -> Option<Vec<String>> {
+        let mut texts = Vec::new();
+        for shown in self.shown() {
+            shown.wrong_selector.is_none().then_some(())?;
+            let pieces = shown.pieces.iter().zip(shown.secret_pieces(redactor)).filter(|(_, is_secret)| *is_secret);
+            let parts = pieces.map(|((text, ..), _)| text).filter(|text| redactor.secret_ranges(text).is_empty());
+            texts
+                .extend(parts.chain(&shown.masked_texts).map(|it| it.split_whitespace().collect::<Vec<_>>().join(" ")));
+        }
+        texts.retain(|text| !text.is_empty());
+        Some(texts)
+    }
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Screenshots and traces, kept or left out. This is a stored format: add, never change.
+//! Packs, pictures and traces, kept or left out. This is a stored format: add, never change.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,6 +10,9 @@ use crate::TestId;
 pub enum CaptureKind {
     Screenshot,
     Trace,
+    Pack,
+    /// A screenshot with an element marked, or an image of a comparison.
+    Picture,
     #[serde(other)]
     Other,
 }

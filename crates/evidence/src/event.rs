@@ -71,6 +71,10 @@ pub enum Fact {
     GoalEnded(GoalResult),
     AttemptEnded(Attempt),
     Captured(Capture),
+    /// Requests that failed and errors that came in tests that passed, which so explain no failure.
+    Tolerated {
+        signatures: Vec<String>,
+    },
     /// A test was run again, with a fault or as a control. It is no part of the outcome.
     TrialEnded(Box<Trial>),
     /// A failure outside any test.
@@ -195,6 +199,21 @@ pub struct Attempt {
     /// Its assertions by position, as the worker saw them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub checks: Vec<CheckedPlace>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slot: Option<Slot>,
+}
+
+/// Where and when an attempt ran.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Slot {
+    /// Counts from 0.
+    pub worker: u32,
+    /// Since 1970, by its machine's clock.
+    pub started_at_ms: u64,
+    /// In a merged run. Counts from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<u32>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -15,6 +15,7 @@ pub enum RecordKind {
     Prove,
     Confirm,
     Cleanup,
+    Triage,
 }
 
 impl RecordKind {
@@ -25,6 +26,7 @@ impl RecordKind {
             Self::Prove => "prove",
             Self::Confirm => "confirm",
             Self::Cleanup => "cleanup",
+            Self::Triage => "triage",
         }
     }
 }

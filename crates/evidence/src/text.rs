@@ -57,3 +57,47 @@ pub fn nearest<'a>(wrong: &str, valid: impl Iterator<Item = &'a str>) -> Option<
     let slips = |word: &&str| strsim::damerau_levenshtein(&wrong.to_lowercase(), &word.to_lowercase());
     valid.min_by_key(slips).filter(|word| slips(word) <= wrong.len().div_ceil(5))
 }
+
+/// With U+FFFD for what would steer a terminal, turn text around, or be refused in XML. Lines and tabs stay.
+pub fn printable(text: &str) -> String {
+    let steers = |c: char| {
+        (c.is_control() && !c.is_whitespace())
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    let shown = |c: char| match c {
+        '\n' | '\t' => c,
+        _ if steers(c) => '\u{fffd}',
+        _ if c.is_control() => ' ',
+        _ => c,
+    };
+    text.chars().map(shown).collect()
+}
+
+/// Text from a project or a page, as one printable line.
+pub fn safe(text: &str) -> String {
+    printable(text).replace(['\n', '\t'], " ")
+}
+
+/// The word that a JSON document has for a value.
+pub fn word(value: impl serde::Serialize) -> String {
+    serde_json::to_value(value).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
+}
+
+pub fn seconds(milliseconds: u64) -> String {
+    match milliseconds / 1000 {
+        0..60 => format!("{:.1} s", milliseconds as f64 / 1000.0),
+        whole => format!("{} min {} s", whole / 60, whole % 60),
+    }
+}
+
+/// The largest group first.
+pub fn grouped<T, K: Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+    let (mut groups, mut positions) = (Vec::<Vec<T>>::new(), std::collections::HashMap::new());
+    for item in items {
+        let position = *positions.entry(key(&item)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(position + 1), Vec::new);
+        groups[position].push(item);
+    }
+    groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
+    groups
+}

@@ -124,12 +124,13 @@ pub struct Tally {
     pub planned_at_ms: Option<u64>,
     pub tested_at_ms: Option<u64>,
     pub last_at_ms: u64,
-    /// These five are no part of the outcome.
+    /// These six are no part of the outcome.
     pub shard: Option<Shard>,
     pub shards: Vec<MergedShard>,
     pub decisions: Vec<Decision>,
     pub goals: Vec<GoalResult>,
     pub captures: Vec<Capture>,
+    pub tolerated: Vec<String>,
     tests: Vec<TestState>,
     positions: HashMap<TestId, usize>,
     run_failures: Vec<Failure>,
@@ -207,6 +208,7 @@ impl Tally {
             Fact::Decided(decision) => self.decisions.push(*decision),
             Fact::GoalEnded(goal) => self.goals.push(goal),
             Fact::Captured(capture) => self.captures.push(capture),
+            Fact::Tolerated { signatures } => self.tolerated.extend(signatures),
             Fact::StepEnded { .. } | Fact::TrialEnded(_) | Fact::Unknown => {}
         }
     }

@@ -23,6 +23,7 @@ fn attempt(test: usize, attempt: u32, status: AttemptStatus, class: FailureClass
     [
         Fact::AttemptStarted { test: test.clone(), attempt },
         Fact::AttemptEnded(Attempt {
+            slot: None,
             test,
             attempt,
             status,

@@ -162,6 +162,7 @@ impl Suite {
                 secrets: environment.secrets.has_declared().then(|| json!(environment.secrets)),
                 has_checks: !environment.checks().is_empty(),
                 masks: None,
+                pictures_passes: false,
             },
         })
     }

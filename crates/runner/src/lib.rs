@@ -27,7 +27,7 @@ pub use lent::{Lent, write_patiently};
 pub use observation::*;
 pub use process::{is_alive, kill_group};
 pub use supervisor::{Ending, Stage, Stop, refuse};
-pub use surroundings::{Material, Outset, Surroundings, Unredacted};
+pub use surroundings::{Attachment, Material, Outset, Surroundings, Unredacted};
 pub use trials::{Grouped, Grouping, NextTrial, TrialAttempt, Trials};
 pub use wait_for::{AppUrl, Waited};
 pub use web_server::{Keeping, ServerFiles, Shutdown, WebServer};

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use truegreen_evidence::{Redactor, TestId};
+use truegreen_evidence::{AttemptStatus, Failure, Redactor, TestId};
 
 /// What each process is told of the environment. It holds secrets.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -18,8 +18,9 @@ pub struct Surroundings {
     /// To hide in what the framework prints.
     pub secrets: Option<Value>,
     pub has_checks: bool,
-    /// The selectors to mask. None takes no screenshots.
+    /// The selectors to mask. None gathers no evidence.
     pub masks: Option<Vec<String>>,
+    pub pictures_passes: bool,
 }
 
 /// What readiness checks need to know of a run that is about to start.
@@ -49,4 +50,18 @@ pub enum Material {
         is_last_try: bool,
     },
     Trace(PathBuf),
+    /// It comes last, once the attempt has been judged.
+    Ending {
+        status: AttemptStatus,
+        failure: Option<Box<Failure>>,
+        /// Its steps, requests and errors.
+        trail: Value,
+        compared: Vec<Attachment>,
+    },
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Attachment {
+    pub name: String,
+    pub path: PathBuf,
 }

@@ -17,9 +17,18 @@ use crate::records::{PLAN_SCHEMA, is_of_run, is_plan, run_folders};
 
 const MOST_FILES: usize = 500_000;
 
-/// Left out at any depth, ignored or not: packages, and what git, Playwright and we write.
-const NEVER_SOURCE: [&str; 7] =
-    [".git", "node_modules", ".truegreen", "test-results", "playwright-report", "blob-report", ".DS_Store"];
+/// Left out at any depth, ignored or not: packages, and what git, Playwright, Allure and we write.
+const NEVER_SOURCE: [&str; 9] = [
+    ".git",
+    "node_modules",
+    ".truegreen",
+    "test-results",
+    "playwright-report",
+    "blob-report",
+    "allure-results",
+    "allure-report",
+    ".DS_Store",
+];
 
 /// The records that a team shares, which receipts bind apart from the source, and the settings of coding agents.
 const NOT_SOURCE_AT_THE_ROOT: [&str; 9] = [

@@ -1,5 +1,6 @@
 //! Reading a run back. Every reader checks it against its receipt, so no view shows a changed run as green.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, ErrorKind};
 use std::path::Path;
@@ -148,16 +149,16 @@ fn check_events(id: &RunId, signed: &Predicate, log: Option<&ReadLog>) -> Option
 pub(crate) fn check_evidence(folder: &Path, signed: &[EvidenceFile]) -> Vec<Problem> {
     let entries = walkdir::WalkDir::new(folder.join(EVIDENCE_FOLDER)).into_iter().flatten();
     let files = entries.filter(|entry| entry.path().is_file()).map(|entry| relative(entry.path(), folder));
-    let present: Vec<String> = files.collect();
+    let mut present: BTreeSet<String> = files.collect();
     let mut messages = Vec::new();
     for file in signed {
-        if !present.contains(&file.path) {
+        if !present.remove(&file.path) {
             messages.push(format!("{} is missing.", file.path));
         } else if Digest::of_file(&folder.join(&file.path)).ok().as_ref() != Some(&file.sha256) {
             messages.push(format!("{} was changed after it was signed.", file.path));
         }
     }
-    let is_unsigned = |path: &&String| !path.ends_with("/.DS_Store") && !signed.iter().any(|file| file.path == **path);
+    let is_unsigned = |path: &&String| !path.ends_with("/.DS_Store");
     messages
         .extend(present.iter().filter(is_unsigned).map(|path| format!("{path} was added after the run was signed.")));
     messages.into_iter().map(|message| not_as_signed("evidence-changed", message)).collect()

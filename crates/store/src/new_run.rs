@@ -63,8 +63,9 @@ impl NewRun {
         self.output.append(output)
     }
 
-    /// `bytes` are redacted. Gives the file's path from the run's folder.
-    pub fn keep_file(&mut self, name: &str, bytes: &[u8]) -> Result<String> {
+    /// `bytes` are redacted. Only the last part of `path` counts. Gives the file's path from the run's folder.
+    pub fn keep_file(&mut self, path: &str, bytes: &[u8]) -> Result<String> {
+        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
         let (folder, path) = (self.folder.join(EVIDENCE_FOLDER), format!("{EVIDENCE_FOLDER}/{name}"));
         fs::create_dir_all(&folder).could_not("create", &folder)?;
         write_atomically(&folder.join(name), bytes)?;

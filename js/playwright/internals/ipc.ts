@@ -1,5 +1,5 @@
 // What Playwright's workers send to its runner. Nobody's reporter has touched it yet.
-import type { Seen } from '../messages';
+import type { Heard, Place, Seen } from '../messages';
 
 interface SentError {
   message?: string;
@@ -14,13 +14,32 @@ export interface TestEnd {
   errors: SentError[];
   /** Added by our half in the worker. */
   truegreen?: Seen;
+  truegreenHeard?: Heard;
+}
+
+export interface StepBegin {
+  stepId: string;
+  parentStepId?: string;
+  category: string;
+  title: string;
+  /** Since 1.63. Before, the title had the locator. */
+  subtitle?: string;
+  location?: Place;
+  wallTime: number;
+}
+
+export interface StepEnd {
+  stepId: string;
+  wallTime: number;
+  error?: object;
+  suggestedRebaseline?: string;
 }
 
 export type Dispatch =
   | { method: 'testBegin'; params: { testId: string } }
   | { method: 'testEnd'; params: TestEnd }
-  | { method: 'stepBegin'; params: { stepId: string; parentStepId?: string; category: string; title: string } }
-  | { method: 'stepEnd'; params: { stepId: string; suggestedRebaseline?: string } }
+  | { method: 'stepBegin'; params: StepBegin }
+  | { method: 'stepEnd'; params: StepEnd }
   | { method: 'stdOut' | 'stdErr'; params: { text?: string; buffer?: string } }
   | { method: 'done'; params: { fatalErrors: SentError[] } }
   /** Ours. It travels at once, so that a value is known even if its worker then crashes. */

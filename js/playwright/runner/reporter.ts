@@ -19,6 +19,7 @@ import { Trials } from './trials';
 import type { Workers } from './workers';
 
 const PORT_RETRY_MS = 100;
+const IS_COMPARED = /-(expected|actual|diff)\.\w+$/;
 
 interface Runner {
   link: Link;
@@ -78,6 +79,7 @@ export default class Reporter {
 
   onBegin(root: Suite): void {
     tellTests(runner.link, 'tests', this.config, root);
+    runner.workers.keepsSteps = runner.link.settings.surroundings.masks !== null;
     if (runner.link.settings.network === 'faults') {
       runner.workers.keepJobs();
       this.trials = new Trials(runner.link, runner.workers, this.config, root);
@@ -135,6 +137,9 @@ export default class Reporter {
       output: this.printouts.get(result)?.finish() ?? { text: '', omitted: 0 },
       isSerial: chainOf(test) !== undefined,
       traces: result.attachments.flatMap(({ name, path: file }) => (name === 'trace' && file) || []),
+      compared: result.attachments.flatMap(({ name, path }) => (path && IS_COMPARED.test(name) ? { name, path } : [])),
+      slot:
+        result.parallelIndex < 0 ? undefined : { worker: result.parallelIndex, startedAtMs: +result.startTime || 0 },
     });
     this.printouts.delete(result);
     this.trials?.ended(test, result.workerIndex);

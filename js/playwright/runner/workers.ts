@@ -2,10 +2,11 @@
 import childProcess, { type ChildProcess, type ForkOptions } from 'node:child_process';
 import path from 'node:path';
 import { packageFolder } from '../../addon';
+import { Steps } from '../evidence/steps';
 import { dispatchIn } from '../internals/ipc';
 import { playwrightFolder } from '../internals/modules';
 import { type Job, overhearJobs } from '../internals/worker-process';
-import type { Seen, Word } from '../messages';
+import type { Heard, Seen, Trail, Word } from '../messages';
 import { thrown } from '../thrown';
 import type { Fork, SpareWorkers } from './spare-workers';
 
@@ -22,22 +23,25 @@ export const forkWorker: Fork = (entry, options, ours) =>
     env: { ...(options.env ?? process.env), ...ours, TRUEGREEN_WORKER: '1' },
   });
 
-interface Heard {
+interface Overheard {
   sent: Word | null;
   seen: Seen | null;
   typed: string[];
   durationMs: number;
+  steps?: Steps;
+  heard?: Heard;
 }
 
-const nothing = (): Heard => ({ sent: null, seen: null, typed: [], durationMs: 0 });
+const nothing = (): Overheard => ({ sent: null, seen: null, typed: [], durationMs: 0 });
 
 export class Workers {
   /** Whether a worker has been started in a way that we could join. */
   areHeard = false;
+  keepsSteps = false;
   /** The job that each test was part of, by its key. Kept only after `keepJobs`. */
   readonly jobs = new Map<string, { job: Job; child: ChildProcess }>();
   private exits: Map<ChildProcess, Promise<unknown>> | undefined;
-  private readonly heard = new Map<string, Heard>();
+  private readonly heard = new Map<string, Overheard>();
 
   constructor(
     private readonly variables: () => Record<string, string>,
@@ -78,10 +82,10 @@ export class Workers {
   }
 
   /** What was heard of a test's latest attempt. */
-  take(key: string): Heard {
-    const heard = this.heard.get(key) ?? nothing();
+  take(key: string): Omit<Overheard, 'steps' | 'heard'> & { trail?: Trail } {
+    const { steps, heard, ...rest } = this.heard.get(key) ?? nothing();
     this.heard.delete(key);
-    return heard;
+    return { ...rest, trail: steps && { ...steps.finish(heard?.lastStep), heard } };
   }
 
   private listen(child: ChildProcess): void {
@@ -91,12 +95,18 @@ export class Workers {
       const dispatch = dispatchIn(message);
       if (dispatch?.method === 'testBegin') {
         this.heard.set(dispatch.params.testId, (current = nothing()));
+        if (this.keepsSteps) current.steps = new Steps();
+      } else if (dispatch?.method === 'stepBegin') {
+        current.steps?.began(dispatch.params);
+      } else if (dispatch?.method === 'stepEnd') {
+        current.steps?.ended(dispatch.params);
       } else if (dispatch?.method === 'truegreenTyped') {
         current.typed.push(dispatch.params.value);
       } else if (dispatch?.method === 'testEnd') {
         const { status, expectedStatus, errors, duration, truegreen } = dispatch.params;
         current.sent = { status, expected: expectedStatus, errors: errors.map(thrown) };
         current.seen = truegreen ?? null;
+        current.heard = dispatch.params.truegreenHeard;
         current.durationMs = Math.max(0, Math.round(duration)) || 0;
       }
     });

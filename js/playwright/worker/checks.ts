@@ -51,6 +51,8 @@ export class Checks {
   private readonly endedAt = new Map<Place, number>();
 
   private readonly failures = new WeakMap<object, Check>();
+  /** One failed that was not inside another, as those of `toPass` are. */
+  hasFailure = false;
 
   constructor(private readonly timeline: Timeline) {}
 
@@ -139,6 +141,7 @@ export class Checks {
 
   private settle(check: Check, failure: { stack: string } | undefined): void {
     check.state = failure ? 'failed' : 'passed';
+    if (failure && !check.nested) this.hasFailure = true;
     check.stack = failure?.stack.slice(-4_000) ?? '';
     check.first = check.last = this.timeline.tick();
     const since = this.endedAt.get(check.at) ?? 0;

@@ -1,5 +1,6 @@
 // Our half of a Playwright worker. It adds no fixture and no step, and listens to what the worker does anyway.
 import type { ChildProcess } from 'node:child_process';
+import { Gatherer } from '../evidence/gatherer';
 import { type Host, hostGoalsWith } from '../goal/host';
 import { type Watch, watchGroups } from '../groups';
 import { type ApiCall, listenToApiCalls, type OnEnd } from '../internals/api-calls';
@@ -34,6 +35,7 @@ class Worker {
   private network: Network | undefined;
   private origins: Origins | undefined;
   private dealings: Dealings | undefined;
+  private gatherer: Gatherer | undefined;
   private lines: WholeLines | undefined;
   private beforeHooks: string | undefined;
   private hearsCalls: boolean | undefined;
@@ -55,6 +57,7 @@ class Worker {
       this.dealings = new Dealings(this.link);
       if (surroundings.secrets) this.lines = new WholeLines((dispatch) => this.send(asMessage(dispatch)));
       if (locators) this.locators = new Locators(this.link);
+      if (surroundings.masks) this.gatherer = new Gatherer(this.link);
       // An ordinary run does not pay for loading these.
       asPartOfPlaywright(() => {
         if (network === 'faults')
@@ -77,11 +80,13 @@ class Worker {
   }
 
   private hear({ method, params }: Dispatch): void {
+    if (method === 'stepBegin') this.gatherer?.stepBegan(params);
     if (method === 'testBegin') {
       this.hearsCalls ??= listenToApiCalls((call) => this.called(call));
       const info = currentTestInfo();
       this.attempt = info && new Attempt(info);
       this.dealings?.begin(this.attempt);
+      this.gatherer?.begin(this.attempt);
       this.locators?.begin(this.attempt);
       this.network?.begin(this.attempt);
       this.isClosing = false;
@@ -101,6 +106,7 @@ class Worker {
       this.network?.end();
       const origins = this.origins?.take();
       params.truegreen = this.attempt?.finish({ browserEnded: this.browserEnded, notObserved, origins });
+      params.truegreenHeard = this.gatherer?.end();
       this.attempt = undefined;
       this.browserEnded = null;
     }

@@ -1,8 +1,8 @@
 //! Failures and reasons, grouped by cause with the largest group first.
 
 use std::collections::HashMap;
-use std::hash::Hash;
 
+pub use truegreen_evidence::text::grouped;
 use truegreen_evidence::text::{count, decode, shorten};
 use truegreen_evidence::{Failure, Level, Location, Reason, TestId};
 
@@ -13,17 +13,6 @@ const MOST_MESSAGE_LINES: usize = 5;
 const MOST_PLACES_A_CODE: usize = 5;
 
 pub type Titles<'a> = HashMap<&'a TestId, String>;
-
-pub fn grouped<T, K: Eq + Hash>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
-    let (mut groups, mut positions) = (Vec::<Vec<T>>::new(), HashMap::new());
-    for item in items {
-        let position = *positions.entry(key(&item)).or_insert(groups.len());
-        groups.resize_with(groups.len().max(position + 1), Vec::new);
-        groups[position].push(item);
-    }
-    groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
-    groups
-}
 
 /// "title", or "title and 3 more tests".
 pub(super) fn whose(first: Option<&TestId>, tests: usize, titles: &Titles) -> String {

@@ -20,8 +20,9 @@ use std::any::Any;
 use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
-use serde::Serialize;
 use truegreen_evidence::paths::relative;
+use truegreen_evidence::text::seconds;
+pub use truegreen_evidence::text::{safe, word};
 use truegreen_evidence::{Location, Problem};
 
 use crate::terminal::Stream;
@@ -116,33 +117,5 @@ impl Page {
     /// From the current folder, so that a terminal can open it.
     fn place(&self, location: &Location) -> String {
         safe(&format!("{}:{}:{}", relative(&self.root.join(&location.file), &self.cwd), location.line, location.column))
-    }
-}
-
-/// Text from a project or a page, as one line that cannot steer the terminal.
-pub fn safe(text: &str) -> String {
-    let steers = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars()
-        .map(|c| {
-            if c.is_whitespace() && c.is_control() {
-                ' '
-            } else if steers(c) {
-                '\u{fffd}'
-            } else {
-                c
-            }
-        })
-        .collect()
-}
-
-/// The word that the JSON document has for a value.
-pub fn word(value: impl Serialize) -> String {
-    serde_json::to_value(value).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
-}
-
-fn seconds(milliseconds: u64) -> String {
-    match milliseconds / 1000 {
-        0..60 => format!("{:.1} s", milliseconds as f64 / 1000.0),
-        whole => format!("{} min {} s", whole / 60, whole % 60),
     }
 }

@@ -33,6 +33,8 @@ pub fn escaped(value: &str) -> BTreeSet<String> {
         with_unicode_escapes(&json, |character| matches!(character, '<' | '>' | '&')),
         json.replace(r#"\""#, "\"").replace('\'', r"\'"),
         json.replace(r#"\""#, "\""),
+        // Between single quotes in YAML, as in an accessibility tree.
+        json.replace('\'', "''"),
         ascii,
         json,
     ]);

@@ -67,6 +67,8 @@ pub struct Config {
     pub secrets: Vec<String>,
     #[serde(deserialize_with = "or_empty")]
     pub redact: RedactConfig,
+    #[serde(deserialize_with = "or_empty")]
+    pub evidence: Evidence,
     /// What must hold before a test starts.
     #[serde(deserialize_with = "or_empty")]
     pub readiness: Vec<Check>,
@@ -91,6 +93,19 @@ pub struct SuiteConfig {
     pub env: BTreeMap<String, String>,
     /// The profile that it runs under when `--profile` is not given.
     pub profile: Option<String>,
+}
+
+/// Which tests get an evidence pack.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Evidence {
+    /// Those that fail or are unproven.
+    #[default]
+    OnFailure,
+    /// Those that pass too.
+    Always,
+    /// As `always`, and a gap in a pack blocks.
+    Required,
 }
 
 /// What `verify --fresh` requires.

@@ -22,7 +22,7 @@ impl Dealings {
     pub fn new(environment: Environment, store: &Store, run: &RunId, suite: &str, applies_fixes: bool) -> Self {
         let environment = Arc::new(environment);
         Self {
-            captures: Some(Captures::new(&environment)),
+            captures: None,
             redactor: environment.secrets.redactor(),
             preflight: Preflight::new(environment.clone(), applies_fixes),
             test_data: TestData::new(environment, store.clone(), run.clone(), suite.to_owned()),

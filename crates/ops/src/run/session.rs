@@ -15,7 +15,7 @@ use truegreen_standby::TestFiles;
 use truegreen_store::{NewRun, Store, TestOutput};
 
 use super::app_ports::AppPorts;
-use super::captures::Kept;
+use super::captures::Captures;
 use super::dealings::Dealings;
 use super::source_watch::{SourceAfter, SourceWatch};
 use crate::models::Models;
@@ -121,6 +121,9 @@ impl<'a> Session<'a> {
     pub fn conclude(&mut self) -> Result<SourceAfter> {
         self.dealings.test_data.finish();
         self.record_data_reasons()?;
+        if let Some(fact) = self.dealings.captures.take().and_then(Captures::finish) {
+            self.record(Witness::Supervisor, fact)?;
+        }
         self.models.end_calls(None);
         self.record_decisions()?;
         let (mut after, reasons) = self.judging.watch.finish()?;
@@ -167,6 +170,9 @@ impl Journal for Session<'_> {
             && let Some(test) = self.run.tally().planned(test)
         {
             self.judging.watch.look_at(&test.file);
+        }
+        if let (Fact::Reason(reason), Some(captures)) = (&fact, &mut self.dealings.captures) {
+            captures.doubted(reason);
         }
         match self.run.record(witness, fact)? {
             Some(why) if self.run.tally().end.is_none() && self.run.tally().start.is_some() => refuse(self, &why),
@@ -270,11 +276,9 @@ impl Journal for Session<'_> {
     }
 
     fn capture(&mut self, unredacted: Unredacted) -> Result<bool> {
-        match self.dealings.captures.as_mut().map(|captures| captures.keep(&mut self.run, unredacted)).transpose()? {
-            Some(Kept::Noted(capture)) => self.record(Witness::Supervisor, Fact::Captured(capture)).map(|()| true),
-            Some(Kept::TakeAgain) => Ok(false),
-            Some(Kept::NotWanted) | None => Ok(true),
-        }
+        let Some(captures) = &mut self.dealings.captures else { return Ok(true) };
+        let Some(facts) = captures.keep(&mut self.run, unredacted)? else { return Ok(false) };
+        facts.into_iter().try_for_each(|fact| self.run.record(Witness::Supervisor, fact).map(drop)).map(|()| true)
     }
 
     fn trials(&mut self) -> Option<&mut dyn Trials> {

@@ -16,11 +16,12 @@ use truegreen_runner::{AppUrl, Journal, ObservedAttempt, Stage, Trials, Waited};
 use truegreen_source::Workspace;
 use truegreen_store::{Claim, NewRun, Store, keys};
 
+use super::captures::Captures;
 use super::dealings::Dealings;
 use super::head_start::{Habit, HeadStart};
 use super::session::{Judging, Locators, Ordering, Session};
 use super::source_watch::SourceWatch;
-use crate::config::CONFIG_FILE;
+use crate::config::{CONFIG_FILE, Evidence};
 use crate::models::{Models, Provider};
 use crate::project::Project;
 use crate::suite::Suite;
@@ -74,6 +75,7 @@ impl<'a> Supervised<'a> {
             launch.output = Output::Discard;
         } else {
             launch.surroundings.masks = Some(project.config.redact.selectors.clone());
+            launch.surroundings.pictures_passes = project.config.evidence != Evidence::OnFailure;
         }
         Self {
             context,
@@ -139,8 +141,9 @@ impl<'a> Supervised<'a> {
         let provider = Provider::chosen(context, project)?;
         let run = NewRun::create(store, started)?;
         let models = Models::new(context, project, store, run.id().clone(), provider);
-        let mut dealings = Dealings::new(environment, store, run.id(), &suite.reference.name, self.applies_fixes);
-        dealings.captures.take_if(|_| purpose != Purpose::Test);
+        let captures = (purpose == Purpose::Test).then(|| Captures::new(&environment, project));
+        let dealings = Dealings::new(environment, store, run.id(), &suite.reference.name, self.applies_fixes);
+        let dealings = Dealings { captures, ..dealings };
         let mut session = Session::new(context, store, run, judging, models, dealings, started);
         session.deadline = self.deadline.map(|deadline| started + deadline);
         (session.locators, session.ordering, session.ports.standby) = (locators, self.ordering, standby);

@@ -102,15 +102,21 @@ impl<'a> Replay<'a> {
         for event in serde_json::Deserializer::from_slice(&bytes).into_iter() {
             let Event { witness, mut fact, .. } = event.map_err(Problem::internal)?;
             self.ended += usize::from(fact == Fact::ExecutorEnded);
-            if let Fact::Captured(capture) = &mut fact {
-                capture.file = capture.file.take().map(|file| self.copy(position, shard, &file)).transpose()?;
-            }
-            let counts = match &fact {
+            let counts = match &mut fact {
                 Fact::AttemptStarted { test, .. } | Fact::StepEnded { test, .. } => is_own(self, test),
-                Fact::AttemptEnded(attempt) => is_own(self, &attempt.test),
-                Fact::Reason(_) | Fact::RunFailure(_) | Fact::Decided(_) | Fact::GoalEnded(_) | Fact::Captured(_) => {
+                Fact::AttemptEnded(attempt) => {
+                    attempt.slot.iter_mut().for_each(|slot| slot.shard = Some(position as u32 + 1));
+                    is_own(self, &attempt.test)
+                }
+                Fact::Captured(capture) if is_own(self, &capture.test) => {
+                    capture.file = capture.file.take().map(|file| self.copy(shard, &file)).transpose()?;
                     true
                 }
+                Fact::Reason(_)
+                | Fact::RunFailure(_)
+                | Fact::Decided(_)
+                | Fact::GoalEnded(_)
+                | Fact::Tolerated { .. } => true,
                 _ => false,
             };
             if counts {
@@ -121,10 +127,10 @@ impl<'a> Replay<'a> {
         printed.into_iter().try_for_each(|output| self.run.keep_output(output))
     }
 
-    fn copy(&mut self, position: usize, shard: &Contents, file: &str) -> Result<String> {
+    fn copy(&mut self, shard: &Contents, file: &str) -> Result<String> {
         let name = file.rsplit(['/', '\\']).next().unwrap_or_default();
         let path = shard.folder.join(EVIDENCE_FOLDER).join(name);
-        self.run.keep_file(&format!("{position}-{name}"), &fs::read(&path).could_not("read", &path)?)
+        self.run.keep_file(name, &fs::read(&path).could_not("read", &path)?)
     }
 
     pub fn end(mut self, shards: &[&mut Contents], source: &Digest) -> Result<()> {

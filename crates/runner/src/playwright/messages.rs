@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use truegreen_evidence::Location;
 use truegreen_evidence::paths::relative;
+use truegreen_evidence::{Location, Slot};
 
 use super::BrowserStart;
 use crate::schedule::Unit;
-use crate::{CheckFacts, ModifierKind, ObservedSnapshot, Phase, WebServer};
+use crate::{Attachment, CheckFacts, ModifierKind, ObservedSnapshot, Phase, WebServer};
 
 #[derive(Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "kebab-case", rename_all_fields = "camelCase")]
@@ -253,6 +253,11 @@ pub struct Ended {
     pub is_serial: bool,
     #[serde(default)]
     pub traces: Vec<PathBuf>,
+    #[serde(default)]
+    pub trail: serde_json::Value,
+    #[serde(default)]
+    pub compared: Vec<Attachment>,
+    pub slot: Option<Slot>,
 }
 
 /// What the worker saw while the attempt ran.

@@ -5,6 +5,7 @@ mod surroundings;
 mod trials;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::mem::take;
 use std::path::PathBuf;
 use std::process::{Command, ExitStatus};
 use std::sync::LazyLock;
@@ -212,7 +213,7 @@ impl Playwright {
         let redactor = self.redactor.with_typed(&ended.typed, &mut spare);
         let failure = settled.failure(&ended, (&test, &declared), root, redactor);
         let failure = failure.map(|failure| self.stops.excuse(failure, &declared.file, ended.is_serial));
-        for material in std::mem::take(&mut ended.traces).into_iter().map(Material::Trace) {
+        for material in take(&mut ended.traces).into_iter().map(Material::Trace) {
             journal.capture(Unredacted {
                 test: &test,
                 attempt: ended.attempt,
@@ -221,8 +222,12 @@ impl Playwright {
                 redactor,
             })?;
         }
-        keep_output(Some((&test, ended.attempt)), std::mem::take(&mut ended.output), redactor, journal)?;
+        keep_output(Some((&test, ended.attempt)), take(&mut ended.output), redactor, journal)?;
+        let (trail, compared, typed) = (ended.trail.take(), take(&mut ended.compared), take(&mut ended.typed));
+        let material =
+            Material::Ending { status: settled.status, failure: failure.clone().map(Box::new), trail, compared };
         let attempt = Attempt {
+            slot: ended.slot,
             test: test.clone(),
             attempt: ended.attempt,
             status: settled.status,
@@ -236,9 +241,11 @@ impl Playwright {
         if let Some(relabeller) = settled.relabelled_by {
             journal.record(witness, Fact::Reason(relabelled(relabeller).at(declared, test.as_str()).of_test(&test)))?;
         }
-        let (duration_ms, observed) = (ended.duration_ms, observation(ended, test, settled.status, root));
+        let (attempt, duration_ms) = (ended.attempt, ended.duration_ms);
+        let observed = observation(ended, test.clone(), settled.status, root);
         journal.trials().into_iter().for_each(|trials| trials.observed(&observed, duration_ms));
-        journal.observed(observed)
+        journal.observed(observed)?;
+        journal.capture(Unredacted { test: &test, attempt, material, typed: &typed, redactor }).map(drop)
     }
 
     fn fail_run(&mut self, error: Thrown, journal: &mut dyn Journal) -> Result<()> {
@@ -317,7 +324,7 @@ impl Executor for Playwright {
             }
             (_, Message::Unsplit { tests }) => tests.into_iter().try_for_each(|test| self.see_unsplit(test))?,
             (_, Message::Split) => {
-                let own = std::mem::take(&mut self.whole.get_or_insert_default().own);
+                let own = take(&mut self.whole.get_or_insert_default().own);
                 return Ok(json!(self.launch.part.as_ref().map(|_| own)));
             }
             (_, Message::Order { units, workers, stops_early }) => {
