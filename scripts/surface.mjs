@@ -26,6 +26,12 @@ export class TruegreenError extends Error {
 }
 `;
 
+/**
+ * A reserved word cannot be imported by its name.
+ * @type {(operation: string) => string}
+ */
+const functionName = (operation) => ({ export: 'exportRun' })[operation] ?? operation;
+
 /** @type {(file: string, text: string) => void} */
 function write(file, text) {
   fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
@@ -62,7 +68,7 @@ export async function writeSurface({ operations, problem, config, accepted }) {
   for (const [name, schema] of Object.entries(schemas))
     write(`schemas/${name}.json`, `${JSON.stringify(schema, null, 2)}\n`);
 
-  const functions = operations.map(({ name }) => `exports.${name} = api.operation('${name}');\n`);
+  const functions = operations.map(({ name }) => `exports.${functionName(name)} = api.operation('${name}');\n`);
   write(
     'dist/index.js',
     `'use strict';\nconst api = require('./api');\nexports.TruegreenError = api.TruegreenError;\n${functions.join('')}`,
@@ -74,7 +80,7 @@ export async function writeSurface({ operations, problem, config, accepted }) {
 function signature({ name, input, output }) {
   const own = input.properties ? `${input.title} & ` : '';
   const mark = input.required ? '' : '?';
-  return `\n/** ${input.description} */\nexport function ${name}(input${mark}: ${own}CallOptions): Promise<${output.title}>;\n`;
+  return `\n/** ${input.description} */\nexport function ${functionName(name)}(input${mark}: ${own}CallOptions): Promise<${output.title}>;\n`;
 }
 
 /** @type {(operations: Operation[]) => Promise<string>} */

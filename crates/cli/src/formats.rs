@@ -5,6 +5,7 @@ use truegreen_evidence::Reason;
 use truegreen_ops::assess::AssessDocument;
 use truegreen_ops::pages::scan::{PageFinding, ScanDocument, ScanOutcome, Severity};
 use truegreen_ops::{RULES, VERSION};
+use truegreen_report::sarif::{log_of, place, text};
 
 use crate::render::findings::grouped;
 
@@ -15,18 +16,6 @@ fn severity(finding: &Reason) -> &'static str {
 pub fn sarif(document: &AssessDocument) -> String {
     let rules: Vec<_> =
         RULES.iter().filter(|rule| document.findings.iter().any(|finding| finding.code == rule.code)).collect();
-    let place = |location: &truegreen_evidence::Location| {
-        let is_safe = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte);
-        let uri: String = location
-            .file
-            .bytes()
-            .map(|byte| if is_safe(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") })
-            .collect();
-        json!({ "physicalLocation": {
-            "artifactLocation": { "uri": uri, "uriBaseId": "%SRCROOT%" },
-            "region": { "startLine": location.line, "startColumn": location.column },
-        } })
-    };
     let result = |finding: &Reason| {
         json!({
             "ruleId": finding.code,
@@ -53,18 +42,6 @@ pub fn sarif(document: &AssessDocument) -> String {
         "results": document.findings.iter().map(result).collect::<Vec<_>>(),
     });
     log_of(&run)
-}
-
-/// In a SARIF message, brackets would make a link.
-fn text(text: &str) -> Value {
-    json!({ "text": text.replace('[', "\\[").replace(']', "\\]") })
-}
-
-fn log_of(run: &Value) -> String {
-    format!(
-        "{}\n",
-        json!({ "$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run] })
-    )
 }
 
 pub fn sarif_of_scan(document: &ScanDocument) -> String {

@@ -18,6 +18,7 @@ use serde_json::{Value, json};
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::{Problem, Result, RunId};
 use truegreen_ops::heal::EditStatus;
+use truegreen_ops::report::Report;
 use truegreen_ops::run::{DETACHED_COMMAND, Run, RunInput, hand_over};
 use truegreen_ops::{
     Caller, Context, Document, Host, KEEPER_COMMAND, Notice, Operation, Output, Stop, invoke, root_of,
@@ -114,6 +115,9 @@ fn perform(Call { mut operation, mut input }: Call, format: Format, context: &Co
         if run.only_lists() {
             (operation, input) = ("plan", json!({ "args": run.args, "suite": run.suite, "profile": run.profile }));
         }
+    }
+    if operation == Report::NAME && format == Format::Markdown {
+        input["markdown"] = true.into();
     }
     let shows_one_test = input.get("test").is_some();
     let may_ask = format == Format::Text && review::is_wanted(operation, &input, context);

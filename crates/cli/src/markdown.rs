@@ -2,23 +2,14 @@
 
 use truegreen_ops::history::{BrittleLocator, FlakyTest, HistoryDocument};
 use truegreen_ops::pages::scan::{PageFinding, ScanDocument};
+use truegreen_report::markdown::{self, text};
 
 use crate::render::history::{NO_FLAKY, NO_LOCATORS, flaky_cells, run_cells};
-use crate::render::{safe, scan, word};
-
-/// Text that stays text in a table's cell.
-fn cell(text: &str) -> String {
-    let escape = |c: char| if "\\`*_[]<>|&~$@#!:".contains(c) { format!("\\{c}") } else { c.to_string() };
-    safe(text).chars().map(escape).collect()
-}
+use crate::render::{scan, word};
 
 fn table<const N: usize>(title: &str, headings: [&str; N], rows: Vec<[String; N]>, if_empty: &str) -> String {
-    let line = |cells: [String; N]| format!("| {} |\n", cells.join(" | "));
-    if rows.is_empty() {
-        return format!("## {title}\n\n{if_empty}\n");
-    }
-    let body: String = rows.into_iter().map(|row| line(row.map(|text| cell(&text)))).collect();
-    format!("## {title}\n\n{}{}{body}", line(headings.map(str::to_owned)), line(headings.map(|_| "---".to_owned())))
+    let body = if rows.is_empty() { format!("{if_empty}\n") } else { markdown::table(headings, rows) };
+    format!("## {title}\n\n{body}")
 }
 
 fn locators(locators: &[BrittleLocator]) -> String {
@@ -68,10 +59,10 @@ pub fn history(history: &HistoryDocument) -> String {
 
 pub fn scan(scanned: &ScanDocument) -> String {
     let report = &scanned.scan;
-    let mut parts = vec![format!("# {}\n", cell(&scan::headline(report)))];
+    let mut parts = vec![format!("# {}\n", text(&scan::headline(report)))];
     let first = (1..)
         .zip(scan::first_to_mend(report))
-        .map(|(number, it)| format!("{number}. {} {}\n", cell(&it.message), cell(&it.help)));
+        .map(|(number, it)| format!("{number}. {} {}\n", text(&it.message), text(&it.help)));
     parts.extend(
         Some(first.collect::<String>()).filter(|list| !list.is_empty()).map(|list| format!("## Mend first\n\n{list}")),
     );

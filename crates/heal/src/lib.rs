@@ -19,6 +19,7 @@ mod refusal;
 mod scrub;
 mod suggest;
 
+pub use diagnosis::refusal_of;
 pub use edit::Splice;
 pub use learn::{Freshness, Learner};
 pub use ledger::{Ledger, Mend};

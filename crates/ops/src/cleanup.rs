@@ -10,7 +10,7 @@ use truegreen_evidence::text::{count, suggestion};
 use truegreen_evidence::{Digest, EVENTS_FILE, Problem, RECEIPT_FILE, RecordKind, Result, RunId};
 
 use crate::project::Project;
-use crate::report::Signed;
+use crate::signed::Signed;
 use crate::table::schema_name;
 use crate::variables::without_our_keys;
 use crate::{Context, Effect, Notice, Operation};

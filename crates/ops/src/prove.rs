@@ -13,8 +13,8 @@ use truegreen_runner::playwright::NetworkWork;
 use truegreen_source::{Overlay, Workspace};
 
 use crate::project::Project;
-use crate::report::Signed;
 use crate::run::Supervised;
+use crate::signed::Signed;
 use crate::suite::Suite;
 use crate::table::{duration, named_among, schema_name};
 use crate::{Context, Effect, Notice, Operation};

@@ -1,17 +1,23 @@
-//! `result`: a stored run's verdict again, and what its tests printed.
+//! `result`: a stored run's verdict again, with a test's evidence and what was printed.
 
 use std::collections::HashSet;
 use std::time::Instant;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use truegreen_evidence::{Problem, Result, TestId};
+use truegreen_evidence::pack::{Pack, tokens};
+use truegreen_evidence::text::shorten;
+use truegreen_evidence::{CaptureKind, Problem, Result, RunId, TestId, TestResult};
 use truegreen_store::read_output;
 
+use crate::packs::Packs;
 use crate::project::store_of;
 use crate::run::RunDocument;
 use crate::status::wait_for_news;
-use crate::{AGENTS_PATIENCE, Caller, Context, Effect, Operation};
+use crate::{AGENTS_PATIENCE, Caller, Context, Document, Effect, Operation};
+
+const USUAL_TOKENS: usize = 1_400;
+const FEWEST_TOKENS_A_PACK: usize = 450;
 
 /// Show a run's verdict again. Exits as the run did.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -20,9 +26,12 @@ pub struct ResultInput {
     /// A run's id, a prefix of it, or `last` (the default).
     #[schemars(extend("x-positional" = true))]
     pub run: Option<String>,
-    /// Only this test: its id, a prefix of it, or a part of its title.
+    /// Only this test, with its evidence: its id, a prefix of it, or a part of its title.
     #[schemars(extend("x-value" = "ID"))]
     pub test: Option<String>,
+    /// Give the most telling evidence that fits in this many tokens.
+    #[schemars(extend("x-value" = "N"))]
+    pub max_tokens: Option<u32>,
     /// Add what the tests printed.
     pub logs: bool,
     /// Wait for a run that is still going, until it ends or has a question.
@@ -44,8 +53,16 @@ impl Operation for ShowResult {
             let until = (context.caller == Caller::Agent).then(|| Instant::now() + AGENTS_PATIENCE);
             wait_for_news(context, &store, &id, until);
         }
-        let mut document = RunDocument::of_stored(context, &store, &store.examine(&id)?);
-        let chosen = input.test.map(|name| choose(&document, &name)).transpose()?;
+        if input.max_tokens.is_some() && input.test.is_none() {
+            return Err(Problem::new(
+                "bad-argument",
+                "--max-tokens bounds one test's evidence.",
+                "Name the test with `--test`.",
+            ));
+        }
+        let run = store.examine(&id)?;
+        let mut document = RunDocument::of_stored(context, &store, &run);
+        let chosen = input.test.map(|name| choose(&id, &document.tests, &name)).transpose()?;
         if let Some(chosen) = &chosen {
             // What belongs to the run as a whole stays, because it may be why the outcome is what it is.
             let stays = |test: &Option<TestId>| test.as_ref().is_none_or(|test| chosen.contains(test));
@@ -55,6 +72,7 @@ impl Operation for ShowResult {
             document.goals.retain(|goal| chosen.contains(&goal.test));
             document.decisions.retain(|decision| chosen.contains(&decision.call.test));
             document.reasons.retain(|reason| stays(&reason.test));
+            add_packs(&mut document, &Packs::of(context, &store, &run), input.max_tokens);
         }
         if input.logs {
             let is_wanted = |test: &Option<TestId>| {
@@ -69,14 +87,33 @@ impl Operation for ShowResult {
     }
 }
 
-fn choose(run: &RunDocument, name: &str) -> Result<HashSet<TestId>> {
+/// `most_tokens` is for the whole document, so what the packs say too is then cut from the rest of it.
+fn add_packs(document: &mut RunDocument, packs: &Packs, most_tokens: Option<u32>) {
+    let room = most_tokens.map_or(USUAL_TOKENS, |most| most as usize);
+    let all = document.tests.iter().filter_map(|test| Some(packs.of_test(&test.id)?.0));
+    let packs: Vec<Pack> = all.take((room / FEWEST_TOKENS_A_PACK).max(1)).collect();
+    let pack_of = |test: &TestId| packs.iter().find(|pack| pack.test == *test);
+    let mut room = room;
+    if most_tokens.is_some() {
+        document.captures.retain(|capture| capture.what == CaptureKind::Trace);
+        for failure in &mut document.failures {
+            if failure.test.as_ref().and_then(pack_of).is_some_and(|pack| pack.error.is_some()) {
+                failure.message = shorten(failure.message.lines().next().unwrap_or_default(), 80);
+            }
+        }
+        room = room.saturating_sub(tokens(&Document::to_json(&*document)) + tokens(r#","packs":[]"#));
+    }
+    document.packs = packs.iter().map(|pack| pack.fitted(room / packs.len())).collect();
+}
+
+pub(crate) fn choose(run: &RunId, tests: &[TestResult], name: &str) -> Result<HashSet<TestId>> {
     // A short word such as "add" is also hex, and should not be taken for an id.
     let by_id = |id: &TestId| name.len() >= 4 && id.as_str().starts_with(name);
-    let is_id = run.tests.iter().any(|test| by_id(&test.id));
-    let chosen = run.tests.iter().filter(|test| if is_id { by_id(&test.id) } else { test.title.contains(name) });
+    let is_id = tests.iter().any(|test| by_id(&test.id));
+    let chosen = tests.iter().filter(|test| if is_id { by_id(&test.id) } else { test.title.contains(name) });
     let chosen: HashSet<TestId> = chosen.map(|test| test.id.clone()).collect();
     if chosen.is_empty() {
-        let message = format!("Run {} has no test whose id starts with, or whose title has, {name:?}.", run.run_id);
+        let message = format!("Run {run} has no test whose id starts with, or whose title has, {name:?}.");
         return Err(Problem::new("unknown-test", message, "`truegreen result --format json` lists the tests."));
     }
     Ok(chosen)

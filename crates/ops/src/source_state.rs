@@ -33,6 +33,13 @@ impl Project {
         self.store.cache(BY_PRODUCTS, by_products);
     }
 
+    /// What we wrote on request makes no run stale.
+    pub fn remember_written(&self, files: impl IntoIterator<Item = (String, Digest)>) {
+        let mut by_products: Tree = self.store.cached(BY_PRODUCTS).unwrap_or_default();
+        by_products.files.extend(files);
+        self.remember_by_products(&by_products);
+    }
+
     pub fn remember_tree(&self, digest: &Digest, tree: &Tree) {
         self.store.cache(&format!("{TREE}{}", digest.short()), tree);
         self.store.trim_caches(TREE, TREES_KEPT);

@@ -12,7 +12,7 @@ use truegreen_evidence::{Problem, Result};
 use crate::config::Config;
 use crate::{
     Caller, Context, agent, answer, approve, assess, cleanup, confirm, demo, doctor, heal, history, init, pages, plan,
-    prove, prune, result, run, shards, status, verify, watch,
+    prove, prune, report, result, run, shards, status, triage, verify, watch,
 };
 
 /// The most that an operation does to the world.
@@ -103,10 +103,13 @@ pub const TABLE: &[Entry] = &[
     tool::<prove::Prove>(),
     tool::<confirm::Confirm>(),
     tool::<heal::Heal>(),
+    tool::<triage::Triage>(),
     tool::<pages::scan::Scan>(),
     tool::<pages::inspect::Inspect>(),
     tool::<pages::repro::Repro>(),
     entry::<approve::Approve>(),
+    entry::<report::Report>(),
+    entry::<report::Export>(),
     entry::<cleanup::Cleanup>(),
     entry::<agent::Agent>(),
 ];

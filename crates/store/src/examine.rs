@@ -9,8 +9,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::{
-    Digest, EVENTS_FILE, Event, EvidenceFile, IoContext, Level, Outcome, Predicate, Problem, RECEIPT_FILE, ReadLog,
-    Reason, Receipt, Result, RunId, Tally, Verdict, read_log,
+    Attempt, Digest, EVENTS_FILE, Event, EvidenceFile, Fact, IoContext, Level, Outcome, Predicate, Problem,
+    RECEIPT_FILE, ReadLog, Reason, Receipt, Result, RunId, Tally, Verdict, read_log,
 };
 
 use crate::Store;
@@ -61,6 +61,17 @@ impl Store {
         // Asked first: a run that ends while we read must not look as if it had broken off.
         let is_live = self.is_live(run);
         examine(&self.run_folder(run), None, Some(run), is_live)
+    }
+
+    /// Each attempt as it ended. A tally keeps only their sums.
+    pub fn attempts(&self, run: &RunId) -> Result<Vec<Attempt>> {
+        let path = self.run_folder(run).join(EVENTS_FILE);
+        let lines = BufReader::new(File::open(&path).could_not("read", &path)?).lines().map_while(std::io::Result::ok);
+        let attempt = |line: String| match serde_json::from_str::<Event>(&line).ok()?.fact {
+            Fact::AttemptEnded(attempt) => Some(attempt),
+            _ => None,
+        };
+        Ok(lines.filter(|line| line.contains("attempt-ended")).filter_map(attempt).collect())
     }
 }
 

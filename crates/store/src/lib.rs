@@ -56,6 +56,11 @@ impl Store {
         self.folder.join("runs").join(run.as_str())
     }
 
+    /// Where a report or an export goes when no place is named.
+    pub fn export_path(&self, name: &str) -> PathBuf {
+        self.folder.join("exports").join(name)
+    }
+
     /// Where a run's framework writes its files when it cannot have the usual folder. They are not redacted, so they stay
     /// out of the store.
     pub fn output_folder(&self, run: &RunId) -> PathBuf {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use truegreen_evidence::text::count;
+use truegreen_evidence::{CaptureKind, Outcome};
 use truegreen_ops::approve::ApproveDocument;
 use truegreen_ops::cleanup::{CleanupDocument, CleanupOutcome, ResourceStatus};
 use truegreen_ops::run::RunDocument;
@@ -17,9 +18,18 @@ pub(super) fn remarks(run: &RunDocument, in_full: bool) -> Vec<String> {
         format!("profile  {}: {}{}{read_only}", profile.name, profile.base_url, tier.unwrap_or_default())
     };
     let mut remarks: Vec<String> = run.profile.iter().map(of_profile).collect();
-    let folder = run.receipt.as_deref().and_then(|path| path.rsplit_once('/')).map_or("", |(folder, _)| folder);
+    let folder = run.folder();
+    let first =
+        run.captures.iter().find(|it| it.what == CaptureKind::Pack && run.outcome != Outcome::Passed && !in_full);
+    remarks.extend(first.map(|it| {
+        format!(
+            "why      `truegreen triage`, `truegreen result --test {}` or `truegreen report --open`",
+            &it.test.as_str()[..8]
+        )
+    }));
     let (mut kept, mut gaps) = (BTreeMap::<String, Vec<&str>>::new(), BTreeMap::<(String, &str), usize>::new());
-    for capture in &run.captures {
+    // A pack names its own pictures and gaps.
+    for capture in run.captures.iter().filter(|it| it.what == CaptureKind::Trace || (it.file.is_none() && !in_full)) {
         capture.file.iter().for_each(|file| kept.entry(word(capture.what)).or_default().push(file));
         let gap = capture.gap.as_deref().filter(|_| in_full || capture.file.is_none());
         gap.into_iter().for_each(|gap| *gaps.entry((word(capture.what), gap)).or_default() += 1);
@@ -27,9 +37,9 @@ pub(super) fn remarks(run: &RunDocument, in_full: bool) -> Vec<String> {
     for (what, files) in kept {
         match files[..] {
             [_, _, ..] if !in_full => {
-                remarks.push(format!("kept     {} in {folder}/evidence", count(files.len(), &what)))
+                remarks.push(format!("kept     {} in {folder}evidence", count(files.len(), &what)))
             }
-            _ => remarks.extend(files.iter().map(|file| format!("kept     the {what} {folder}/{file}"))),
+            _ => remarks.extend(files.iter().map(|file| format!("kept     the {what} {folder}{file}"))),
         }
     }
     remarks.extend(gaps.into_iter().map(|((what, gap), times)| format!("gap      {}: {gap}", count(times, &what))));

@@ -11,10 +11,12 @@ pub mod history;
 mod inspect;
 mod prove;
 mod records;
+mod report;
 mod run;
 pub mod scan;
 mod setup;
 mod shards;
+mod triage;
 
 use std::any::Any;
 use std::path::PathBuf;
@@ -71,6 +73,9 @@ impl Page {
         self.if_it_is(document, Self::proved);
         self.if_it_is(document, Self::confirmed);
         self.if_it_is(document, Self::heal);
+        self.if_it_is(document, Self::triaged);
+        self.if_it_is(document, Self::reported);
+        self.if_it_is(document, Self::exported);
         self.if_it_is(document, Self::scanned);
         self.if_it_is(document, Self::inspected);
         self.if_it_is(document, Self::reproduced);

@@ -2,13 +2,13 @@
 
 use anstyle::Style;
 use truegreen_evidence::text::{count, shorten};
-use truegreen_evidence::{AppServer, Counts, Level, Outcome};
+use truegreen_evidence::{AppServer, Counts, Failure, Level, Outcome};
 use truegreen_ops::plan::PlanDocument;
 use truegreen_ops::run::RunDocument;
 use truegreen_ops::status::StatusDocument;
 use truegreen_ops::{Progress, RunStatus, StandbyStatus};
 
-use super::findings::Titles;
+use super::findings::{Titles, whose};
 use super::{BOLD, DIM, GREEN, Page, RED, YELLOW, safe, seconds, word};
 
 pub(super) fn style_of(outcome: Outcome) -> Style {
@@ -42,7 +42,10 @@ impl Page {
             self.decisions(&run.decisions);
         }
         run.question.iter().for_each(|question| _ = self.question(question));
-        self.failures(&run.failures, &titles, in_full);
+        self.packs(run, &titles);
+        let is_told =
+            |it: &&Failure| run.packs.iter().any(|pack| Some(&pack.test) == it.test.as_ref() && pack.error.is_some());
+        self.failures(&Vec::from_iter(run.failures.iter().filter(|it| !is_told(it)).cloned()), &titles, in_full);
         self.reasons(&run.reasons, &titles);
         let scope = if run.full || run.tests.is_empty() { "" } else { " · filtered" };
         let warm = if run.warm { " · warm" } else { "" };
@@ -52,6 +55,7 @@ impl Page {
         self.headline(run.outcome, run.status, &run.counts, &details);
 
         let mut remarks = super::environment::remarks(run, in_full);
+        remarks.extend(run.exports.iter().map(|path| format!("export   {path}")));
         remarks.extend(super::goals::remarks(run));
         remarks.extend(run.browser_path.iter().map(|path| format!("browser  {path}, from --browser-path")));
         remarks.extend(super::shards::remarks(run));
@@ -97,6 +101,21 @@ impl Page {
             self.paint(BOLD, "truegreen:"),
             self.paint(style_of(outcome), &label)
         ));
+    }
+
+    fn packs(&mut self, run: &RunDocument, titles: &Titles) {
+        for pack in &run.packs {
+            let code = pack.error.as_ref().map(|it| self.paint(RED, &format!("✗ {}", safe(&it.code))));
+            let place = pack.error.as_ref().and_then(|it| it.location.as_ref()).map(|at| self.place(at));
+            let retry = (pack.attempt > 0).then(|| format!("(retry {})", pack.attempt));
+            let heading = [code, place, Some(whose(Some(&pack.test), 1, titles)), retry];
+            self.line(format!("  {}", heading.into_iter().flatten().collect::<Vec<_>>().join("  ")));
+            pack.to_words(run.folder()).lines().for_each(|line| self.line(format!("    {line}")));
+            if !pack.left_out.is_empty() {
+                self.help("    ", "A larger `--max-tokens` shows more.");
+            }
+            self.line("");
+        }
     }
 
     fn logs(&mut self, run: &RunDocument, titles: &Titles) {

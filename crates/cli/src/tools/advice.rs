@@ -19,6 +19,11 @@ pub fn for_failure(failure: &Value) -> &'static str {
     }
 }
 
+/// Commands become the tools of the same names.
+pub fn in_tools_words(help: &str) -> String {
+    help.replace("`truegreen ", "`").replace("`--yes`", "`yes: true`").replace(" --", " ")
+}
+
 fn id_of(document: &Value) -> &str {
     let id = document["healId"].as_str().or(document["runId"].as_str()).unwrap_or_default();
     id.get(..8).unwrap_or(id)
@@ -42,7 +47,7 @@ pub fn next(tool: &str, input: &Value, document: &Value) -> Option<String> {
         (_, "failed") if is_a_run && any("failures", "class", "locator") => {
             format!("Call `heal` with `from: \"{id}\"`. Mend what it refuses, then `run` again.")
         }
-        (_, "failed") if is_a_run => "Mend the cause, then `run` again. Do not weaken a check.".to_owned(),
+        (_, "failed") if is_a_run => "Mend the cause, then `run` again. Do not weaken a check. `triage` says whose fault it is.".to_owned(),
         (_, _) if is_a_run && document["status"] == "interrupted" => "It was stopped. Call `run` again.".to_owned(),
         (_, _) if is_a_run && (any("reasons", "code", "request-stopped") || any("reasons", "code", "effect-denied")) => {
             "This is no pass, and no fault of the app. Only a person can allow that write, so tell the user.".to_owned()
@@ -50,6 +55,8 @@ pub fn next(tool: &str, input: &Value, document: &Value) -> Option<String> {
         (_, _) if is_a_run => {
             "This is no pass. Mend what is listed, then `run` again. Only a person can accept a reason.".to_owned()
         }
+        ("triage", "passed") => return None,
+        ("triage", _) => "Do as each group says, then `run` again. `result` with `test` shows a test's evidence.".to_owned(),
         ("status" | "answer", _) => format!("`result` with `run: \"{id}\"` has the findings."),
         ("heal", _) if any("edits", "status", "proposed") => {
             format!("Read the edits. `heal` with `from: \"{id}\", yes: true` applies them.")
@@ -83,7 +90,7 @@ pub fn again(tool: &str, document: &Value) -> Option<String> {
     match tool {
         "run" | "result" => Some(format!("`result` with `run: \"{}\"` and", id_of(document))),
         "heal" => Some(format!("`heal` with `from: \"{}\"` and", id_of(document))),
-        "assess" | "history" | "inspect" => Some("The same call with".to_owned()),
+        "assess" | "history" | "inspect" | "triage" => Some("The same call with".to_owned()),
         _ => None,
     }
 }
@@ -93,6 +100,10 @@ pub fn elsewhere(document: &Value) -> Option<String> {
         return Some(format!("The file {report} has everything."));
     }
     let id = document["runId"].as_str().filter(|_| document["receipt"].is_string())?;
-    let of_a_test = if document["outcome"] == "passed" { "" } else { "`result` with `test` shows one test in full. " };
+    if document["packs"].is_array() {
+        return Some(format!("A test's whole pack is the resource truegreen://runs/{id}/packs/TEST_ID"));
+    }
+    let of_a_test =
+        if document["outcome"] == "passed" { "" } else { "`result` with `test` shows one test's evidence. " };
     Some(format!("{of_a_test}Resources: truegreen://runs/{id}/logs and truegreen://runs/{id}/receipt"))
 }

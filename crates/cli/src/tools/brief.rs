@@ -5,7 +5,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
+use truegreen_evidence::CaptureKind;
+use truegreen_evidence::pack::Pack;
 use truegreen_evidence::text::{decode, shorten};
+use truegreen_ops::run::RunDocument;
 use truegreen_ops::{Context, Document, is_inside, root_of};
 
 use super::advice;
@@ -15,6 +18,9 @@ use crate::terminal::Stream;
 
 /// The lists whose items have a kind and a place.
 pub const FINDINGS: [&str; 5] = ["failures", "refusals", "reasons", "findings", "survivors"];
+
+/// A reply has each twice, as text and as structured content.
+const TOKENS_OF_PACKS: usize = 1_100;
 
 pub struct Brief {
     pub verdict: String,
@@ -35,12 +41,16 @@ impl Brief {
         let mut page = Page::new(Stream::Out, false, root.clone(), root.clone());
         let verdict = page.document(document as &dyn Any, false).verdict().map(|line| line.replacen("  ", ": ", 1));
         let mut fields: Map<String, Value> = serde_json::from_str(&document.to_json()).unwrap_or_default();
-        let in_full = input["test"].is_string();
+        let in_full = tool == "result" && input["test"].is_string();
+        if let Some(run) = (document as &dyn Any).downcast_ref::<RunDocument>() {
+            tell_packs(&mut fields, run);
+        }
 
         match tool {
             "prove" => keep_survivors(&mut fields),
             "confirm" => join_sides(&mut fields),
             "scan" => condense_scan(&mut fields),
+            "triage" => condense_groups(&mut fields),
             _ => {}
         }
 
@@ -58,6 +68,7 @@ impl Brief {
         for noise in ["phases", "reportOnly", "runnerExit"] {
             fields.shift_remove(noise);
         }
+        let has_packs = fields.contains_key("packs");
         let whole = Value::Object(fields);
         Self {
             verdict: verdict.unwrap_or_else(|| format!("{} in all.", whole["total"])),
@@ -65,7 +76,7 @@ impl Brief {
             again: advice::again(tool, &whole),
             elsewhere: advice::elsewhere(&whole),
             fields: if let Value::Object(fields) = whole { fields } else { Map::new() },
-            in_full,
+            in_full: in_full && !has_packs,
             root,
         }
     }
@@ -74,6 +85,30 @@ impl Brief {
         let (path, line) = (self.root.join(Path::new(location["file"].as_str()?)), location["line"].as_u64()?);
         let bytes = std::fs::read(Some(path).filter(|path| is_inside(path, &self.root))?).ok()?;
         decode(&bytes).lines().nth(line.checked_sub(1)? as usize).map(|line| shorten(line.trim(), 160))
+    }
+}
+
+/// As text, which takes half the room.
+fn tell_packs(fields: &mut Map<String, Value>, run: &RunDocument) {
+    let traces = run.captures.iter().filter(|it| it.what == CaptureKind::Trace && !run.packs.is_empty());
+    fields.insert("captures".to_owned(), json!(traces.collect::<Vec<_>>()));
+    let told = |pack: &Pack| pack.fitted(TOKENS_OF_PACKS / run.packs.len()).to_words(run.folder());
+    fields.insert("packs".to_owned(), run.packs.iter().map(told).collect());
+    fields.retain(|name, value| !matches!(name.as_str(), "captures" | "packs") || *value != json!([]));
+}
+
+/// Each with its first test, and the number of all.
+fn condense_groups(fields: &mut Map<String, Value>) {
+    let tests = fields.get("tests").and_then(Value::as_array).cloned().unwrap_or_default();
+    let titles: HashMap<&Value, &Value> = tests.iter().map(|test| (&test["id"], &test["title"])).collect();
+    for group in fields.get_mut("groups").and_then(Value::as_array_mut).into_iter().flatten() {
+        let tests = group["tests"].take();
+        (group["test"], group["title"]) = (tests[0].clone(), json!(titles.get(&tests[0])));
+        group["count"] = json!(tests.as_array().map(Vec::len));
+        for opinion in group["opinions"].as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut) {
+            opinion.retain(|name, _| !name.ends_with("Digest"));
+        }
+        group["help"] = advice::in_tools_words(group["help"].as_str().unwrap_or_default()).into();
     }
 }
 
@@ -123,7 +158,7 @@ fn condense_scan(fields: &mut Map<String, Value>) {
 }
 
 pub fn kind_of(finding: &Value) -> &str {
-    finding["class"].as_str().or(finding["code"].as_str()).unwrap_or_default()
+    finding["cause"].as_str().or(finding["class"].as_str()).or(finding["code"].as_str()).unwrap_or_default()
 }
 
 /// One for each kind and place, with its `count`: what blocks first, and the largest first.

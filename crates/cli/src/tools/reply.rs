@@ -19,6 +19,7 @@ const UNTRUSTED: &str =
 const UNPAGED: [&str; 4] = ["checks", "notObserved", "others", "tests"];
 
 const MOST_INNER_ITEMS: usize = 12;
+const CRAMPED: usize = 50;
 
 #[derive(Clone, Copy)]
 struct Room {
@@ -61,7 +62,7 @@ pub fn of_document(brief: &Brief, offset: usize) -> Value {
     let fitting = |room| Some(reply(brief, offset, room)).filter(|reply| reply.to_string().len() <= MOST_REPLY_BYTES);
     let rooms = [50, 30, 20, 14, 10, 8, 6, 5, 4, 3, 2, 1].map(|items| Room { items, characters: 300 });
     let Some((room, plain)) = rooms.into_iter().find_map(|room| Some((room, fitting(room)?))) else {
-        let cramped = |items| fitting(Room { items, characters: 50 });
+        let cramped = |items| fitting(Room { items, characters: CRAMPED });
         return cramped(1).or_else(|| cramped(0)).unwrap_or_else(|| of_problem(&Problem::internal("no reply fits")));
     };
     [3_000, 2_000, 1_200, 600].into_iter().find_map(|characters| fitting(Room { characters, ..room })).unwrap_or(plain)
@@ -94,6 +95,9 @@ fn trimmed(value: &Value, room: Room) -> Value {
 }
 
 fn item(brief: &Brief, list: &str, item: &Value, room: Room) -> Value {
+    if list == "packs" && room.characters > CRAMPED {
+        return item.clone();
+    }
     let mut item = item.clone();
     if FINDINGS.contains(&list) {
         let summary = item["message"].as_str().and_then(|message| message.split("Call log:").next());
@@ -158,7 +162,8 @@ fn write_list(text: &mut String, name: &str, items: &[Value]) {
     }
     for item in items {
         let _ = match name {
-            _ if FINDINGS.contains(&name) => write_finding(text, item),
+            _ if FINDINGS.contains(&name) || name == "groups" => write_finding(text, item),
+            "packs" => writeln!(text, "{}", untrusted(item.as_str().unwrap_or_default())),
             "edits" => {
                 let change = format!("- {}\n+ {}\n{}", words(item, "before"), words(item, "after"), words(item, "why"));
                 writeln!(
@@ -201,8 +206,14 @@ fn write_finding(text: &mut String, finding: &Value) -> std::fmt::Result {
         ("Candidate: ", finding["suggestion"].as_str()),
         ("The page offers: ", controls.as_deref()),
     ];
-    let quoted: Vec<String> =
+    let mut quoted: Vec<String> =
         quoted.iter().filter_map(|(label, words)| Some(format!("{label}{}", (*words)?))).collect();
+    let each = |list: &str| finding[list].as_array().into_iter().flatten();
+    quoted.extend(
+        each("because").filter_map(|it| Some(format!("{}: {}", it["evidence"].as_str()?, it["message"].as_str()?))),
+    );
+    quoted.extend(each("missing").filter_map(|it| Some(format!("Missing: {}", it.as_str()?))));
+    quoted.extend(each("opinions").map(|it| format!("An agent's opinion: {it}")));
     writeln!(text, "{}\n→ {}", untrusted(&quoted.join("\n")), safe(finding["help"].as_str().unwrap_or_default()))
 }
 

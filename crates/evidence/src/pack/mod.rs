@@ -1,6 +1,8 @@
 //! The evidence of one attempt. This is a stored format: add, never change.
 
+mod fit;
 pub mod tree;
+mod words;
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -9,6 +11,7 @@ use regex::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::fit::tokens;
 use crate::text::shorten;
 use crate::{Digest, Location, TestId};
 

@@ -15,7 +15,7 @@ use truegreen_source::{files_in, git};
 pub use self::side::Side;
 use self::side::{Prepared, Today};
 use crate::project::Project;
-use crate::report::Signed;
+use crate::signed::Signed;
 use crate::suite::Suite;
 use crate::table::schema_name;
 use crate::{Context, Effect, Notice, Operation};

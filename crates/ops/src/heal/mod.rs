@@ -17,8 +17,8 @@ use truegreen_store::{Examined, ExaminedRecord, Store};
 
 pub use self::document::{Edit, EditStatus, HealDocument, HealOutcome};
 use self::inner::Inner;
-pub(crate) use self::review::Repair;
-use self::review::{Decisions, Proposal};
+use self::review::Decisions;
+pub(crate) use self::review::{Proposal, Repair};
 use crate::models::{ProviderName, choosing};
 use crate::project::Project;
 use crate::suite::Suite;
@@ -109,16 +109,7 @@ impl Operation for Heal {
             Some(Earlier::Run(run)) if names_edits => {
                 wrong_call(format!("Run {} is no heal, so it has no edits.", run.id), "`truegreen heal` proposes some.")
             }
-            Some(Earlier::Run(run)) => {
-                let failed = failed_tests(&run)?;
-                let start =
-                    run.tally.start.as_ref().ok_or_else(|| Problem::internal("a run has tests and no start"))?;
-                let (folder, args) = (project.root.join(&start.folder), Args::new(&start.args).widened());
-                let suite = Suite::resolve(&project, &folder, Some(&start.suite.name), args.words())?;
-                let suite = suite.under(&project, input.profile.as_deref().or(start.suite.profile.as_deref()))?;
-                let browser_path = input.browser_path.clone().or(start.browser_path.clone());
-                heal(context, &project, &suite, Some(failed), &HealInput { browser_path, ..input.clone() }).map(shown)
-            }
+            Some(Earlier::Run(run)) => heal_of_run(context, &project, &run, failed_tests(&run)?, &input).map(shown),
             None => {
                 let suite = Suite::resolve(&project, &context.host.cwd, input.suite.as_deref(), &input.args)?
                     .under(&project, input.profile.as_deref())?;
@@ -171,6 +162,22 @@ fn failed_tests(run: &Examined) -> Result<Vec<PlannedTest>> {
         );
     }
     Ok(failed)
+}
+
+/// Runs `tests` as `run` ran them.
+pub(crate) fn heal_of_run(
+    context: &Context,
+    project: &Project,
+    run: &Examined,
+    tests: Vec<PlannedTest>,
+    input: &HealInput,
+) -> Result<HealDocument> {
+    let start = run.tally.start.as_ref().ok_or_else(|| Problem::internal("a run has tests and no start"))?;
+    let (folder, args) = (project.root.join(&start.folder), Args::new(&start.args).widened());
+    let suite = Suite::resolve(project, &folder, Some(&start.suite.name), args.words())?;
+    let suite = suite.under(project, input.profile.as_deref().or(start.suite.profile.as_deref()))?;
+    let browser_path = input.browser_path.clone().or(start.browser_path.clone());
+    heal(context, project, &suite, Some(tests), &HealInput { browser_path, ..input.clone() })
 }
 
 fn heal(

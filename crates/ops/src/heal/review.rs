@@ -47,11 +47,11 @@ pub struct Repair {
 #[derive(Serialize, Deserialize)]
 pub struct Proposal {
     version: u32,
-    edits: Vec<Edit>,
+    pub edits: Vec<Edit>,
     files: Vec<FileEdit>,
-    refusals: Vec<Refusal>,
-    failures: Vec<Failure>,
-    reasons: Vec<Reason>,
+    pub refusals: Vec<Refusal>,
+    pub failures: Vec<Failure>,
+    pub reasons: Vec<Reason>,
     tests: Vec<TestResult>,
     #[serde(default)]
     possible_bugs: Vec<PossibleBug>,

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use truegreen_evidence::pack::Pack;
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::{
     AppServer, Capture, Counts, Decision, Failure, GoalResult, MergedShard, Outcome, ProfileRef, RECEIPT_FILE, Reason,
@@ -54,9 +55,15 @@ pub struct RunDocument {
     pub report_only: bool,
     /// What could not be watched in this run.
     pub not_observed: Vec<String>,
-    /// Screenshots and traces, kept or left out.
+    /// Packs, pictures and traces, kept or left out.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub captures: Vec<Capture>,
+    /// The evidence of the tests that `result --test` names.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub packs: Vec<Pack>,
+    /// What `--export` wrote, from the current folder.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub exports: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub goals: Vec<GoalResult>,
     /// Each call to a model.
@@ -82,6 +89,11 @@ pub struct Phases {
 }
 
 impl RunDocument {
+    /// The run's folder from the current one, with a slash at its end. Empty while there is no receipt.
+    pub fn folder(&self) -> &str {
+        self.receipt.as_deref().and_then(|path| path.strip_suffix(RECEIPT_FILE)).unwrap_or_default()
+    }
+
     pub(crate) fn of_sealed(context: &Context, store: &Store, run: &NewRun) -> Self {
         let status = if run.tally().is_interrupted() { RunStatus::Interrupted } else { RunStatus::Finished };
         Self::new(context, store, run.id(), run.tally(), run.tally().verdict(), status)
@@ -113,6 +125,8 @@ impl RunDocument {
             suite: tally.start.as_ref().map(|start| start.suite.clone()),
             profile: tally.start.as_ref().and_then(|start| start.profile.clone()),
             captures: tally.captures.clone(),
+            packs: Vec::new(),
+            exports: Vec::new(),
             full: tally.selection.full,
             duration_ms: tally.last_at_ms,
             phases: Phases {

@@ -30,11 +30,12 @@ use crate::assess::since::weakenings;
 use crate::memory::Learning;
 use crate::models::{ProviderName, choosing};
 use crate::project::Project;
+use crate::report::Exports;
 use crate::shards::{OutFolder, PlanFile};
 use crate::suite::Suite;
 use crate::table::duration;
 use crate::variables::Narrowing;
-use crate::{Caller, Context, Effect, Operation};
+use crate::{Caller, Context, Effect, Notice, Operation};
 
 /// Run the Playwright suite, say whether its green is real, and sign a receipt.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -96,6 +97,9 @@ pub struct RunInput {
     /// Also write the run to this folder, for `merge` or for keeping.
     #[schemars(extend("x-value" = "DIR", "x-agent" = false))]
     pub out: Option<String>,
+    /// Also write `junit`, `ctrf`, `allure` or `sarif`, to PATH or into .truegreen/exports.
+    #[schemars(extend("x-value" = "KIND[=PATH]", "x-agent" = false))]
+    pub export: Vec<String>,
 }
 
 impl RunInput {
@@ -163,9 +167,11 @@ pub(crate) fn run(context: &Context, input: RunInput, is_watching: bool) -> Resu
         return Err(Problem::new("bad-argument", message, "Use them on the command line, without `--format json`."));
     }
     let policy = project.policy(input.strict)?;
+    let exports = Exports::named(context, &project, &input.export)?;
     if input.detach {
         return detach::start(context, &project, RunInput { detach: false, ..input });
     }
+    exports.clear(&suite.reference)?;
     let out = input.out.as_deref().map(|folder| OutFolder::clear(context, &project, folder)).transpose()?;
     let is_usually_warm = (is_watching || context.caller == Caller::Agent) && !context.is_ci();
     let head_start = if input.warm.unwrap_or(is_usually_warm && project.config.warm.auto) {
@@ -197,5 +203,10 @@ pub(crate) fn run(context: &Context, input: RunInput, is_watching: bool) -> Resu
     learning.map(Learning::finish);
     let run = run?;
     out.map(|out| out.fill(&project.store, run.id())).transpose()?;
-    Ok(RunDocument::of_sealed(context, &project.store, &run))
+    // The verdict stands, whatever becomes of its copies.
+    let lost = |problem: &Problem| {
+        (context.notify)(Notice::Note(format!("The export failed. {} {}", problem.message, problem.help)))
+    };
+    let exports = exports.write(context, &project, run.id()).inspect_err(lost).unwrap_or_default();
+    Ok(RunDocument { exports, ..RunDocument::of_sealed(context, &project.store, &run) })
 }

@@ -5,7 +5,7 @@ pub(crate) mod fresh;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use truegreen_evidence::{Digest, Outcome, Problem, PublicKey, RecordKind, Result, RunId};
+use truegreen_evidence::{Digest, Outcome, Problem, PublicKey, RecordKind, Result, RunId, RunStart};
 use truegreen_store::{Examined, ExaminedRecord, RunStatus, examine_folder, keys};
 
 pub use self::fresh::{FreshSuite, NamedTest};
@@ -140,16 +140,10 @@ fn verify_one(context: &Context, project: &Project, name: &str) -> Result<Verify
         Err(problem) => return Err(problem),
     };
     let verified = Signers::new(context, project).describe(&run);
-    let unsigned = |message: &str, help| vec![Problem::new("no-receipt", format!("Run {} {message}", run.id), help)];
     let (outcome, problems) = match &run.receipt {
         _ if !run.problems.is_empty() => (VerifyOutcome::Invalid, run.problems.clone()),
         Some(_) => (VerifyOutcome::Valid, Vec::new()),
-        None if run.status == RunStatus::Running => {
-            (VerifyOutcome::Unproven, unsigned("is still going.", "`truegreen result --wait` waits for it."))
-        }
-        None => {
-            (VerifyOutcome::Unproven, unsigned("has no receipt.", "It was killed before it could sign one. Run again."))
-        }
+        None => (VerifyOutcome::Unproven, vec![unsigned(&run)]),
     };
     Ok(VerifyDocument {
         schema: VerifySchema::Current,
@@ -159,6 +153,24 @@ fn verify_one(context: &Context, project: &Project, name: &str) -> Result<Verify
         suites: None,
         record: None,
     })
+}
+
+fn unsigned(run: &Examined) -> Problem {
+    let (message, help) = match run.status {
+        RunStatus::Running => ("is still going", "`truegreen result --wait` waits for it."),
+        _ => ("has no receipt", "It was killed before it could sign one. Run again."),
+    };
+    Problem::new("no-receipt", format!("Run {} {message}.", run.id), help)
+}
+
+/// For what passes a run's word on. Gives how the run began.
+pub(crate) fn require_valid(run: &Examined) -> Result<&RunStart> {
+    match run.problems.first() {
+        Some(problem) => {
+            Err(Problem { message: format!("Run {} fails `verify`: {}", run.id, problem.message), ..problem.clone() })
+        }
+        None => run.tally.start.as_ref().filter(|_| run.receipt.is_some()).ok_or_else(|| unsigned(run)),
+    }
 }
 
 fn verify_record(signers: &Signers, examined: ExaminedRecord) -> VerifyDocument {
@@ -188,13 +200,13 @@ fn verify_record(signers: &Signers, examined: ExaminedRecord) -> VerifyDocument 
     }
 }
 
-struct Signers<'a> {
+pub(crate) struct Signers<'a> {
     project: &'a Project,
     own: Vec<PublicKey>,
 }
 
 impl<'a> Signers<'a> {
-    fn new(context: &Context, project: &'a Project) -> Self {
+    pub fn new(context: &Context, project: &'a Project) -> Self {
         let keys = [context.key_from_environment(), None].map(keys::existing_key);
         Self { project, own: keys.into_iter().flatten().flatten().map(|key| key.public()).collect() }
     }
@@ -209,7 +221,7 @@ impl<'a> Signers<'a> {
         Signer { trust, name: name.map(str::to_owned), key_id: key.id(), public_key: key.to_pem() }
     }
 
-    fn describe(&self, run: &Examined) -> VerifiedRun {
+    pub fn describe(&self, run: &Examined) -> VerifiedRun {
         let is_listed = |pem: &str| PublicKey::parse(pem).is_some_and(|key| self.of(&key).trust == Trust::Trusted);
         let local = run.tally.shards.iter().filter(|shard| !shard.replaced && !is_listed(&shard.public_key));
         let local_shards: Vec<u32> = local.map(|shard| shard.index).collect();

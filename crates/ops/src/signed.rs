@@ -1,9 +1,10 @@
 //! Signs a report, with the runs that it rests on.
 
 use serde::Serialize;
+use serde_json::Value;
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::{Digest, Problem, RECEIPT_FILE, RecordKind, Result, RunId};
-use truegreen_store::{NewRecord, Store, keys};
+use truegreen_store::{ExaminedRecord, NewRecord, Store, keys};
 
 use crate::Context;
 
@@ -17,7 +18,23 @@ pub(crate) struct Signed {
     pub receipt: String,
 }
 
+/// The records of these kinds whose files are as they were signed, newest first.
+pub(crate) fn records<'a>(
+    store: &'a Store,
+    kinds: &'a [RecordKind],
+) -> Result<impl Iterator<Item = ExaminedRecord> + 'a> {
+    let records =
+        store.inner_history()?.into_iter().filter(|it| it.suite.is_none()).filter_map(|it| store.record(&it.run_id));
+    Ok(records.filter(|it| kinds.contains(&it.record.kind) && it.problems.is_empty()))
+}
+
 impl Signed {
+    /// None for one of a newer format.
+    pub fn read(record: &ExaminedRecord) -> Option<Value> {
+        let report: Value = serde_json::from_slice(&std::fs::read(record.path(REPORT_FILE)).ok()?).ok()?;
+        (report["version"].as_u64()? <= REPORT_VERSION.into()).then_some(report)
+    }
+
     /// `report` has an `outcome`.
     pub fn keep(
         context: &Context,
