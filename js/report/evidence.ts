@@ -41,8 +41,13 @@ const coloured = (line: string): Child =>
   });
 
 function error({ message: text, location, source }: NonNullable<Pack['error']>, isSaid: boolean): Child {
+  const indent = Math.min(...Object.values(source).map((code) => (code ? code.search(/\S/) : Infinity)));
   const line = ([number, code]: [string, string]): Child =>
-    h(Number(number) === location?.line ? 'div.here' : 'div', h('span.number', number), h('span', coloured(code)));
+    h(
+      Number(number) === location?.line ? 'div.here' : 'div',
+      h('span.number', number),
+      h('span', coloured(code.slice(indent))),
+    );
   const lines = Object.entries(source);
   return [
     !isSaid && panel('Error', message(text)),

@@ -15,9 +15,14 @@ const TOKENS_OF_A_PACK: usize = 900;
 
 /// Text that stays text, also in a table's cell.
 pub fn text(text: &str) -> String {
-    let escape = |c: char| if "\\`*_[]<>|&~$@#!:".contains(c) { format!("\\{c}") } else { c.to_string() };
-    // A mention or an issue's number is found after escapes are taken out.
-    safe(text).chars().map(escape).collect::<String>().replace("\\@", "\\@\u{2060}").replace("\\#", "\\#\u{2060}")
+    let (text, mut escaped) = (safe(text), String::new());
+    for (c, next) in text.chars().zip(text.chars().skip(1).chain([' '])) {
+        escaped.extend(("\\`*_[]<>|&~$@#!".contains(c) || (c == ':' && next != ' ')).then_some('\\'));
+        escaped.push(c);
+        // A mention or an issue's number is found after escapes are taken out.
+        escaped.extend((c == '@' || (c == '#' && next.is_ascii_digit())).then_some('\u{2060}'));
+    }
+    escaped
 }
 
 pub fn table<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {

@@ -109,6 +109,11 @@ fn is_of_a_gateway(request: &PackRequest) -> bool {
     matches!(request.status, Some(502..=504))
 }
 
+/// A new error of the app is a bug, however a rerun would go.
+pub fn is_settled(case: &Case, signs: &Signs) -> bool {
+    signs.server_error.is_some_and(|it| !is_of_a_gateway(it)) || (signs.uncaught.is_some() && case.last_pass.is_some())
+}
+
 /// An error of the app is one, even if it does not come each time.
 fn of_a_passing_test(signs: &Signs) -> Judgement {
     match signs.server_error {
@@ -154,7 +159,7 @@ fn of_an_answer(case: &Case, rerun: Option<&Rerun>, signs: &Signs, setting: &Set
                 .missing("A run in which this test passed, to show whether the page's error is new.");
         }
         Some(Rerun::Repaired { heal, edits }) => {
-            let help = format!("Read the edits with `truegreen heal --from {heal}`, and add `--yes` to apply them.");
+            let help = format!("Read the edits, and add `--yes` to apply them: `truegreen heal --from {heal}`");
             let drift =
                 Judgement { heal: Some(heal.clone()), ..found(Drift, if has_passed { High } else { Medium }, &help) };
             return edits.iter().fold(drift, |it, edit| it.because("rerun", format!("It passes with {edit}")));

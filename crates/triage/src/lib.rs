@@ -85,6 +85,17 @@ pub enum Rerun {
     Failed(Diagnosis),
 }
 
+impl Case<'_> {
+    /// Whether running it again could change its cause.
+    pub fn needs_a_rerun(&self, setting: &Setting) -> bool {
+        let has_passed = self.passed_on_retry || self.passed_later.is_some();
+        self.rerun.is_none()
+            && self.failure.class.is_an_answer()
+            && !has_passed
+            && !cause::is_settled(self, &Signs::of(self, setting))
+    }
+}
+
 /// The positions of the cases that seem to have one cause, the largest set first.
 pub fn kin(cases: &[Case], setting: &Setting) -> Vec<Vec<usize>> {
     let keys: Vec<String> = cases.iter().map(|case| Signs::of(case, setting).key(case)).collect();

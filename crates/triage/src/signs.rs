@@ -115,6 +115,10 @@ fn summary(case: &Case) -> String {
         Some(shorten(line.split_once(':')?.1.trim(), 60))
     };
     let matches = case.pack.and_then(|pack| pack.page.as_ref()?.matches);
+    if let Some(line) = message.lines().take(12).find(|line| line.contains("pixels) are different")) {
+        let pixels = line.split_whitespace().next().unwrap_or_default();
+        return format!("{} differs from its snapshot in {pixels} pixels", locator(message).unwrap_or("The page"));
+    }
     match (locator(message), side("Expected").zip(side("Received"))) {
         (Some(locator), _) if message.contains("strict mode violation") => {
             format!("{locator} finds more than one element")

@@ -1,8 +1,7 @@
 // Notes an attempt's requests and errors, each with the step that was going. It keeps the last few, and stops at the failure.
 import type { BrowserContext, Frame } from '@playwright/test';
-import { intercept, type Message, type Params } from '../internals/connection';
+import { intercept, type Message, objectOf, type Params } from '../internals/connection';
 import { type HeardRequest, listenToContext } from '../internals/context-events';
-import type { Handle } from '../internals/exits';
 import type { StepBegin } from '../internals/ipc';
 import type { Complaint, Exchange, Heard, Place } from '../messages';
 import { isOfTheTest } from './steps';
@@ -115,8 +114,9 @@ export function followContext(context: BrowserContext, trail: () => Trail | unde
 function subjectOf({ type, target, params }: Message): Subject | undefined {
   if (type === 'Frame' && typeof params.selector === 'string')
     return { frame: target as Frame, selector: params.selector };
-  const pictured = params.locator as { frame?: Handle<Frame> & Frame; selector: string } | undefined;
-  return pictured?.frame && { frame: pictured.frame._object ?? pictured.frame, selector: pictured.selector };
+  const pictured = params.locator as { frame?: { guid: string }; selector: string } | undefined;
+  const frame = pictured?.frame && objectOf<Frame>(target, pictured.frame);
+  return frame && { frame, selector: pictured!.selector };
 }
 
 /** The test's own calls. `closing` may hold up the closing of a page. */

@@ -21,6 +21,7 @@ interface Remote {
 interface Connection {
   sendMessageToServer(object: Remote, method: string, params: Params | undefined, options: Options): Promise<Params>;
   _createRemoteObject(...args: unknown[]): Remote;
+  _objects: Map<string, unknown>;
   rawBuffers(): boolean;
   toImpl?(object: Remote): unknown;
 }
@@ -124,6 +125,10 @@ export const asBytes = (sent: unknown): Buffer => (Buffer.isBuffer(sent) ? sent 
 
 export const forSending = (target: object, bytes: Buffer): unknown =>
   (target as Remote)._connection.rawBuffers() ? bytes : bytes.toString('base64');
+
+/** What a call's parameter stands for. */
+export const objectOf = <T>(target: unknown, handle: { guid: string }): T | undefined =>
+  (target as Remote)._connection._objects?.get(handle.guid) as T | undefined;
 
 /** Undefined where the browser is a remote one. */
 export const serverSideOf = (target: object): unknown => (target as Remote)._connection.toImpl?.(target as Remote);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use truegreen_evidence::text::count;
-use truegreen_evidence::{CaptureKind, Outcome};
+use truegreen_evidence::{CaptureKind, TestId};
 use truegreen_ops::approve::ApproveDocument;
 use truegreen_ops::cleanup::{CleanupDocument, CleanupOutcome, ResourceStatus};
 use truegreen_ops::run::RunDocument;
@@ -19,12 +19,13 @@ pub(super) fn remarks(run: &RunDocument, in_full: bool) -> Vec<String> {
     };
     let mut remarks: Vec<String> = run.profile.iter().map(of_profile).collect();
     let folder = run.folder();
-    let first =
-        run.captures.iter().find(|it| it.what == CaptureKind::Pack && run.outcome != Outcome::Passed && !in_full);
-    remarks.extend(first.map(|it| {
+    let troubled =
+        run.failures.iter().map(|it| &it.test).chain(run.reasons.iter().filter(|it| it.blocks()).map(|it| &it.test));
+    let has_pack = |test: &&TestId| !in_full && run.captures.iter().any(|it| it.test == **test);
+    remarks.extend(troubled.flatten().next().filter(has_pack).map(|test| {
         format!(
             "why      `truegreen triage`, `truegreen result --test {}` or `truegreen report --open`",
-            &it.test.as_str()[..8]
+            &test.as_str()[..8]
         )
     }));
     let (mut kept, mut gaps) = (BTreeMap::<String, Vec<&str>>::new(), BTreeMap::<(String, &str), usize>::new());

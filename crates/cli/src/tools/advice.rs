@@ -21,7 +21,7 @@ pub fn for_failure(failure: &Value) -> &'static str {
 
 /// Commands become the tools of the same names.
 pub fn in_tools_words(help: &str) -> String {
-    help.replace("`truegreen ", "`").replace("`--yes`", "`yes: true`").replace(" --", " ")
+    help.replace("`truegreen ", "`").replace("`--yes`", "`yes: true`").replace(" --", "` with `")
 }
 
 fn id_of(document: &Value) -> &str {

@@ -60,13 +60,7 @@ fn take(cases: &mut [Case], mut reruns: HashMap<TestId, Rerun>) {
 
 /// The tests that are still worth running again.
 fn open(subject: &Subject, cases: &[Case], setting: &Setting) -> Vec<PlannedTest> {
-    let is_open = |at: &usize| {
-        let case = &cases[*at];
-        case.rerun.is_none()
-            && case.failure.class.is_an_answer()
-            && !case.passed_on_retry
-            && case.passed_later.is_none()
-    };
+    let is_open = |at: &usize| cases[*at].needs_a_rerun(setting);
     let are_few = (0..cases.len()).filter(is_open).count() <= MOST_RUN_AT_ONCE;
     let chosen = kin(cases, setting).into_iter().flat_map(|kin| {
         let reruns: Vec<&Rerun> = kin.iter().filter_map(|at| cases[*at].rerun.as_ref()).collect();
