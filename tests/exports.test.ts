@@ -49,7 +49,11 @@ test('each export is valid, keeps text as text, shows no unproven test as green,
   const { junit, allure, ctrf, sarif } = await exported(store);
   const endings = { fails: 'failed', passes: 'passed', proves: 'broken', races: 'passed', waits: 'skipped' };
   expect([junit, allure, ctrf].map(statuses)).toEqual([endings, endings, { ...endings, proves: 'failed' }]);
-  for (const tests of [junit, allure, ctrf]) expect(tests.map(({ name }) => name)).toContain(`fails ${MARKUP} ���`);
+  const title = `fails ${MARKUP} ���`;
+  for (const tests of [allure, ctrf]) expect(tests.map(({ name }) => name)).toContain(title);
+  // This reader leaves XML's entities as they are.
+  const entities = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+  expect(junit.map(({ name }) => name)).toContain(title.replace(/[&<>"]/g, (it) => entities[it]));
   expect(sarif.results.filter(({ level }) => level === 'error').map(({ ruleId }) => ruleId)).toEqual([
     'failure/assertion',
     'no-assertions',

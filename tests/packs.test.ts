@@ -9,7 +9,7 @@ import { change, site } from './support/site.ts';
 const ORDERS = {
   'app/index.html': `<title>Orders</title><h1>Orders</h1><script>console.error('early'); null.open()</script>
     <script>for (let row = 0; row < 400; row++) document.write('<p>Order ' + row + (row === 20 ? '<output id="out">Unpaid</output>' : ''))</script>
-    <button onclick="fetch('/api/pay?status=500', { method: 'POST' }).then(() => (out.value = 'Declined', scroll(0, 400)))">Pay</button>`,
+    <button onclick="fetch('/api/pay?status=500', { method: 'POST' }).then(() => (out.value = 'Declined', window.scroll(0, 400)))">Pay</button>`,
   'tests/pay.spec.ts': spec(`test('pays', async ({ page }) => {
   await page.goto('/');
   await test.step('pay', () => Promise.all([page.waitForResponse(/pay/), page.getByRole('button').click()]));

@@ -22,14 +22,14 @@ export type Tier = 'local' | 'test' | 'staging' | 'production';
  * started by an earlier warm run, and was found to be up to date.
  */
 export type AppServer = 'started' | 'kept' | 'reused' | 'external' | 'none';
-export type CaptureKind = 'screenshot' | 'trace' | 'other';
+export type CaptureKind = ('screenshot' | 'trace' | 'pack' | 'other') | 'picture';
 export type GoalOutcome = ('replayed' | 'recorded' | 'failed') | 'unsaved';
 /**
  * In order of weight: of several answers, the first in this list is given.
  */
 export type VerifyOutcome = 'invalid' | 'failed' | 'stale' | 'unproven' | 'valid';
 export type Trust = 'trusted' | 'local' | 'unknown';
-export type RecordKind = 'heal' | 'prove' | 'confirm' | 'cleanup';
+export type RecordKind = 'heal' | 'prove' | 'confirm' | 'cleanup' | 'triage';
 export type FaultKind = 'abort' | 'status' | 'empty' | 'malformed' | 'delay' | 'field' | 'lost-write';
 export type FaultResult = 'survived' | 'caught' | 'broke' | 'not-delivered';
 /**
@@ -70,6 +70,7 @@ export type RefusalCode =
   | 'not-verified'
   | 'rejected'
   | 'file-changed';
+export type Author = 'agent';
 export type ScanOutcome = 'passed' | 'reported' | 'failed' | 'unproven';
 export type Grade = 'A' | 'B' | 'C' | 'D' | 'F';
 export type PageCheck =
@@ -207,9 +208,17 @@ export interface RunDocument {
    */
   notObserved: string[];
   /**
-   * Screenshots and traces, kept or left out.
+   * Packs, pictures and traces, kept or left out.
    */
   captures?: Capture[];
+  /**
+   * The evidence of the tests that `result --test` names.
+   */
+  packs?: Pack[];
+  /**
+   * What `--export` wrote, from the current folder.
+   */
+  exports?: string[];
   goals?: GoalResult[];
   /**
    * Each call to a model.
@@ -426,6 +435,159 @@ export interface Capture {
    * What was left out, and why.
    */
   gap: string | null;
+}
+/**
+ * What shows why an attempt ended as it did. Its files' paths are from the run's folder.
+ */
+export interface Pack {
+  version: number;
+  /**
+   * A test's id. No line number goes into it, so it survives edits around the test.
+   */
+  test: string;
+  /**
+   * Counts from 0.
+   */
+  attempt: number;
+  /**
+   * Its failure, or else the first reason that blocks it.
+   */
+  error: PackError | null;
+  steps: PackStep[];
+  /**
+   * Those that failed, and the last documents and calls before the end.
+   */
+  requests: PackRequest[];
+  console: PackMessage[];
+  page: PackPage | null;
+  /**
+   * The page that matters comes first.
+   */
+  screenshots: string[];
+  /**
+   * The first screenshot, with a frame around the element.
+   */
+  marked?: string | null;
+  comparisons?: Comparison[];
+  /**
+   * What could not be captured, and why.
+   */
+  gaps: string[];
+  /**
+   * How much of each part there was no room for. Of `message`, in characters.
+   */
+  leftOut: {
+    [k: string]: number;
+  };
+}
+export interface PackError {
+  /**
+   * The failure's class, or the reason's code.
+   */
+  code: string;
+  message: string;
+  location: Location | null;
+  /**
+   * The lines around it, by their numbers.
+   */
+  source: {
+    /**
+     * This interface was referenced by `undefined`'s JSON-Schema definition
+     * via the `patternProperty` "^\d+$".
+     */
+    [k: string]: string;
+  };
+}
+export interface PackStep {
+  id: string;
+  title: string;
+  /**
+   * How many steps it lies within.
+   */
+  depth: number;
+  /**
+   * A file and a line.
+   */
+  at: string;
+  /**
+   * Null for one that never ended.
+   */
+  durationMs: number | null;
+  failed?: boolean;
+}
+/**
+ * With no `status` and no `error`, it was still waiting.
+ */
+export interface PackRequest {
+  id: string;
+  /**
+   * The step that was going when it was sent.
+   */
+  step: string | null;
+  method: string;
+  url: string;
+  /**
+   * As the browser has it, or `request` for the test's own.
+   */
+  kind: string;
+  status?: number | null;
+  error?: string | null;
+  /**
+   * A route of the test's answered it.
+   */
+  mocked?: boolean;
+  thirdParty?: boolean;
+}
+export interface PackMessage {
+  id: string;
+  /**
+   * The step that was going when it first came.
+   */
+  step: string | null;
+  text: string;
+  /**
+   * The script, with its line.
+   */
+  url?: string | null;
+  /**
+   * It was thrown and not caught, as opposed to logged.
+   */
+  uncaught?: boolean;
+  times: number;
+}
+export interface PackPage {
+  url: string;
+  title: string;
+  /**
+   * How many elements the last step's locator found.
+   */
+  matches: number | null;
+  /**
+   * Lines of the accessibility tree. `…` stands where some were left out.
+   */
+  tree: string[];
+  /**
+   * The line of that element, or the one that is most like it.
+   */
+  near: number | null;
+}
+/**
+ * A comparison with a snapshot that failed.
+ */
+export interface Comparison {
+  id: string;
+  name: string;
+  /**
+   * The snapshot's file, from the project's root.
+   */
+  baseline: string | null;
+  /**
+   * A SHA-256 digest in hex.
+   */
+  baselineDigest: string | null;
+  expected: string | null;
+  actual: string | null;
+  diff: string | null;
 }
 /**
  * One goal in one attempt of a test.
@@ -840,6 +1002,10 @@ export interface RunInput {
    * Also write the run to this folder, for `merge` or for keeping.
    */
   out?: string | null;
+  /**
+   * Also write `junit`, `ctrf`, `allure` or `sarif`, to PATH or into .truegreen/exports.
+   */
+  export?: string[];
 }
 /**
  * List the tests that a run would have, with their ids, or split them into shards. Loads the config and the specs, and runs no test.
@@ -1042,9 +1208,13 @@ export interface ResultInput {
    */
   run?: string | null;
   /**
-   * Only this test: its id, a prefix of it, or a part of its title.
+   * Only this test, with its evidence: its id, a prefix of it, or a part of its title.
    */
   test?: string | null;
+  /**
+   * Give the most telling evidence that fits in this many tokens.
+   */
+  maxTokens?: number | null;
   /**
    * Add what the tests printed.
    */
@@ -1692,6 +1862,136 @@ export interface HealDocument {
   receipt: string;
 }
 /**
+ * Group a run's failures, and say whether the app, the test or the environment is at fault.
+ */
+export interface TriageInput {
+  /**
+   * A run's id, a prefix of it, or `last` (the default).
+   */
+  run?: string | null;
+  /**
+   * Do not run the failed tests again.
+   */
+  noRerun?: boolean;
+  /**
+   * Record an agent's own opinion of this test.
+   */
+  test?: string | null;
+  /**
+   * The opinion: `product-bug`, `test-bug`, `drift`, `flaky`, `environment` or `undecided`.
+   */
+  cause?: 'product-bug' | 'test-bug' | 'drift' | 'flaky' | 'environment' | 'undecided' | null;
+  /**
+   * Of the opinion: `low`, `medium` or `high`.
+   */
+  confidence?: 'low' | 'medium' | 'high' | null;
+  /**
+   * Ids in the test's evidence, such as `request-2`.
+   */
+  cite?: string[];
+  /**
+   * The opinion's reasoning.
+   */
+  why?: string | null;
+}
+/**
+ * Failures, or blocking reasons, that belong together.
+ */
+export interface Group {
+  id: string;
+  cause: 'product-bug' | 'test-bug' | 'drift' | 'flaky' | 'environment' | 'undecided';
+  confidence: 'low' | 'medium' | 'high';
+  /**
+   * The failure's class, or the reason's code.
+   */
+  code: string;
+  location: Location | null;
+  /**
+   * What went wrong, in one line.
+   */
+  message: string;
+  help: string;
+  /**
+   * None where it belongs to the run as a whole.
+   *
+   * Items: A test's id. No line number goes into it, so it survives edits around the test.
+   */
+  tests: string[];
+  /**
+   * The tests that did not run, where this is a failure of a set-up.
+   */
+  notRun: number;
+  because: Ground[];
+  /**
+   * What would decide it, or make it surer.
+   */
+  missing: string[];
+  /**
+   * The heal that has verified edits for it.
+   */
+  healId: string | null;
+  /**
+   * What agents have said of its tests. It changes nothing above.
+   */
+  opinions: Opinion[];
+}
+/**
+ * One fact that a cause rests on.
+ */
+export interface Ground {
+  /**
+   * An id in the pack of the group's first test, or `history` or `rerun`.
+   */
+  evidence: string;
+  message: string;
+}
+export interface Opinion {
+  by: Author;
+  /**
+   * A test's id. No line number goes into it, so it survives edits around the test.
+   */
+  test: string;
+  cause: 'product-bug' | 'test-bug' | 'drift' | 'flaky' | 'environment' | 'undecided';
+  confidence: 'low' | 'medium' | 'high';
+  why: string;
+  /**
+   * Ids in the test's pack.
+   */
+  cites: string[];
+  /**
+   * Of the run's receipt.
+   */
+  runDigest: string;
+  /**
+   * Of the test's id and the source that it ran on.
+   */
+  testDigest: string;
+  /**
+   * A SHA-256 digest in hex.
+   */
+  packDigest: string;
+}
+export interface TriageDocument {
+  schema: 'truegreen.triage/1';
+  /**
+   * A run's id. It is random, so that a short prefix names it.
+   */
+  runId: string;
+  /**
+   * The run's. Nothing here changes it.
+   */
+  outcome: Outcome;
+  groups: Group[];
+  /**
+   * Those that the groups name.
+   */
+  tests: TestResult[];
+  /**
+   * The record of the opinion that was given, which `verify` takes.
+   */
+  record?: string | null;
+}
+/**
  * Check pages for script errors, broken links, accessibility, speed, SEO, headers, cookies, mixed content and weight.
  */
 export interface ScanInput {
@@ -2101,6 +2401,77 @@ export interface ApproveDocument {
   permit: Permit | null;
 }
 /**
+ * Write a run's report: one HTML file that works offline, or Markdown.
+ */
+export interface ReportInput {
+  /**
+   * A run's id, a prefix of it, or `last` (the default).
+   */
+  run?: string | null;
+  /**
+   * The default is .truegreen/exports/report.html. A name that ends in .md gets Markdown.
+   */
+  out?: string | null;
+  /**
+   * Open it in the browser.
+   */
+  open?: boolean;
+  /**
+   * Give Markdown, for a pull request comment or a job summary. It is printed, unless `--out` names a file.
+   */
+  markdown?: boolean;
+}
+export interface ReportDocument {
+  schema: 'truegreen.report/1';
+  /**
+   * A run's id. It is random, so that a short prefix names it.
+   */
+  runId: string;
+  /**
+   * The run's.
+   */
+  outcome: Outcome;
+  /**
+   * From the current folder. Null where `content` has it.
+   */
+  path: string | null;
+  content?: string | null;
+}
+/**
+ * Write a run as JUnit, CTRF, Allure results or SARIF. What is unproven is green in none of them.
+ */
+export interface ExportInput {
+  /**
+   * `junit`, `ctrf`, `allure` or `sarif`.
+   */
+  kind: 'junit' | 'ctrf' | 'allure' | 'sarif';
+  /**
+   * A run's id, a prefix of it, or `last` (the default).
+   */
+  run?: string | null;
+  /**
+   * The file, or Allure's folder. Without it the export is printed, and Allure's goes to allure-results.
+   */
+  out?: string | null;
+}
+export interface ExportDocument {
+  schema: 'truegreen.export/1';
+  /**
+   * A run's id. It is random, so that a short prefix names it.
+   */
+  runId: string;
+  /**
+   * The run's.
+   */
+  outcome: Outcome;
+  kind: 'junit' | 'ctrf' | 'allure' | 'sarif';
+  /**
+   * From the current folder. Null where `content` has it.
+   */
+  path: string | null;
+  content?: string | null;
+}
+/**
  * Remove the test data that is still in the ledger, newest first. Data of a run that is going is left alone.
  */
 export interface CleanupInput {
@@ -2268,6 +2639,9 @@ export function confirm(input: ConfirmInput & CallOptions): Promise<ConfirmDocum
 /** Repair the locators that drifted, and refuse to hide what broke. Changes no file unless told to. */
 export function heal(input?: HealInput & CallOptions): Promise<HealDocument>;
 
+/** Group a run's failures, and say whether the app, the test or the environment is at fault. */
+export function triage(input?: TriageInput & CallOptions): Promise<TriageDocument>;
+
 /** Check pages for script errors, broken links, accessibility, speed, SEO, headers, cookies, mixed content and weight. */
 export function scan(input?: ScanInput & CallOptions): Promise<ScanDocument>;
 
@@ -2279,6 +2653,12 @@ export function repro(input: ReproInput & CallOptions): Promise<ReproDocument>;
 
 /** Record a person's approval in truegreen/approvals. A `permit` lets tests write to an origin that is not the app's. */
 export function approve(input: ApproveInput & CallOptions): Promise<ApproveDocument>;
+
+/** Write a run's report: one HTML file that works offline, or Markdown. */
+export function report(input?: ReportInput & CallOptions): Promise<ReportDocument>;
+
+/** Write a run as JUnit, CTRF, Allure results or SARIF. What is unproven is green in none of them. */
+export function exportRun(input: ExportInput & CallOptions): Promise<ExportDocument>;
 
 /** Remove the test data that is still in the ledger, newest first. Data of a run that is going is left alone. */
 export function cleanup(input?: CleanupInput & CallOptions): Promise<CleanupDocument>;

@@ -21,7 +21,7 @@ const FEWEST_TOKENS_A_PACK: usize = 450;
 
 /// Show a run's verdict again. Exits as the run did.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct ResultInput {
     /// A run's id, a prefix of it, or `last` (the default).
     #[schemars(extend("x-positional" = true))]

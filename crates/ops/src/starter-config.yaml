@@ -21,6 +21,9 @@ version: 1
 # Variables whose values are hidden wherever they turn up. They may also come from .env.local.
 # secrets: [ADMIN_PASSWORD]
 
+# Which tests get an evidence pack: on-failure, always, or required (a gap then blocks).
+# evidence: always
+
 # The suites that `truegreen verify --fresh` requires.
 # fresh:
 #   suites: [default, admin]
