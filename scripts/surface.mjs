@@ -38,13 +38,14 @@ function write(file, text) {
   fs.writeFileSync(path.join(root, file), text);
 }
 
-/** @param {{ operations: Operation[], problem: Schema, config: Schema, accepted: Schema }} table */
-export async function writeSurface({ operations, problem, config, accepted }) {
+/** @param {{ operations: Operation[], problem: Schema, config: Schema, accepted: Schema, requirements: Schema }} table */
+export async function writeSurface({ operations, problem, config, accepted, requirements }) {
   const { $schema, $defs, ...error } = problem;
   const properties = { schema: { const: 'truegreen.error/1' }, error };
   const schemas = {
     config,
     accepted,
+    requirements,
     serve: {
       $schema,
       title: 'ServeDocument',

@@ -102,10 +102,12 @@ test('the demo plays through, and leaves nothing in the project', async () => {
     'passed',
     'valid',
     'failed',
+    'failed',
     'stale',
     'unproven',
     'invalid',
   ]);
+  expect(JSON.stringify(demo.scenes[3].document.packs)).toMatch(/Received: 0.*1 × Honey/);
   expect(shop.has('.truegreen')).toBe(false);
 });
 

@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import type * as Playwright from '@playwright/test';
 import { callerOf } from './internals/frames';
+import { markAsOracle } from './worker/oracles';
 import { stepRecorder } from './worker/steps';
 
 /** Runs `body` as a named step of the test, and records in the run how it ended. */
@@ -25,6 +26,24 @@ export interface GoalOptions {
 /** Reaches a goal that is said in plain words. It proves nothing, so assert after it. */
 export type Goal = (text: string, options?: GoalOptions) => Promise<void>;
 
+export interface OracleOptions {
+  /** The part to compare, as a JSON Pointer such as `/orders/0/status`. */
+  pointer?: string;
+  /** How long to go on reading. The default is the timeout of `expect`. */
+  timeoutMs?: number;
+  /** Another page than the test's own, whose login to use. */
+  page?: Playwright.Page;
+}
+
+/**
+ * Asserts on the truth behind the page, and reads it again until the matcher holds. An address is read by GET with the
+ * page's own login, and a 404 gives null. A function may read it in any other way.
+ */
+export type Oracle = (
+  source: string | (() => unknown),
+  options?: OracleOptions,
+) => ReturnType<typeof Playwright.expect.poll<unknown>>;
+
 /** Data that the hooks under `testData` in truegreen.config.yaml make. It is removed after the test, newest first. */
 export interface TestData {
   /** `id` is the hook's `${id}`, and `result` is what its `create` answered or printed. */
@@ -37,6 +56,7 @@ export interface TestData {
 export interface TruegreenFixtures {
   step: Step;
   goal: Goal;
+  oracle: Oracle;
   testData: TestData;
 }
 
@@ -94,6 +114,27 @@ export const test: Playwright.TestType<
         await playwright.test.step(`Goal: ${one.title}`, () => one.reach(), { box: true, location: at });
       };
       await use(goal);
+    },
+    { box: true },
+  ],
+  oracle: [
+    async ({ page: own, baseURL }, use) => {
+      const { Reader, pointedAt } = require('./oracle') as typeof import('./oracle');
+      const reader = new Reader(baseURL);
+      await reader.listenTo(own);
+      const oracle: Oracle = (source, { pointer = '', timeoutMs: timeout, page = own } = {}) => {
+        if (typeof source !== 'string' && typeof source !== 'function')
+          throw new TypeError('oracle takes an address or a function. A value could not be read again.');
+        if (!/^(\/|$)/.test(pointer)) throw new TypeError(`A pointer starts with a slash, as in "/${pointer}".`);
+        const read = async (): Promise<unknown> => {
+          const value = await (typeof source === 'string' ? reader.read(page, source) : source());
+          return value === null ? null : pointedAt(value, pointer);
+        };
+        const message = `The oracle reads ${typeof source === 'string' ? `GET ${source}` : 'by a function'}`;
+        markAsOracle(read, oracle);
+        return expect.poll(read, { message: pointer ? `${message}, at ${pointer}` : message, timeout });
+      };
+      await use(oracle);
     },
     { box: true },
   ],

@@ -95,6 +95,11 @@ export type Phase = 'before' | 'body' | 'after';
 /** The runs of one assertion that went the same way. */
 export interface Check {
   at: Place;
+  /** The project's calls that led to it. */
+  via?: Place[];
+  oracle?: boolean;
+  /** The positions of the annotations that were added just before it. */
+  annotations?: number[];
   /** Null when `expect(value)` was never given one. */
   matcher: string | null;
   negated: boolean;
@@ -155,6 +160,15 @@ export interface Seen {
   notObserved: string[];
   /** The servers that it opened a page of, or sent a `request` call to. */
   origins?: string[];
+  annotations: LinkAnnotation[];
+}
+
+/** An annotation that names a requirement or a claim. */
+export interface LinkAnnotation {
+  isClaim: boolean;
+  text: string;
+  /** The test had it from its start. */
+  isDeclared: boolean;
 }
 
 export interface TrailStep {

@@ -139,8 +139,25 @@ interface Data {
   reasons: FindingRow[];
   trends: Trend[];
   records: RecordCard[];
+  gate: Gate | null;
   shared: unknown[];
   evidence: { packs: Record<string, Pack>; pictures: string[]; files: Record<string, number> };
+}
+
+export interface GateClaim extends Record<'requirement' | 'id' | 'description' | 'status', string> {
+  tests: number;
+  evidence: (Record<'test' | 'title' | 'project' | 'runId' | 'showing', string> & {
+    profile: string | null;
+    location: Location;
+    oracle: boolean;
+  })[];
+}
+
+export interface Gate extends Record<'id' | 'createdAt' | 'outcome' | 'summary', string> {
+  reasons: (Record<'code' | 'weight' | 'message' | 'help', string> &
+    Record<'command' | 'waivedUntil', string | null>)[];
+  claims: GateClaim[];
+  moreClaims: number;
 }
 
 export interface Test extends Record<'id' | 'title' | 'project' | 'status', string> {

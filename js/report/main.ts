@@ -1,6 +1,7 @@
 // Puts the report together.
 import { causes } from './causes';
 import { h, icon, toast } from './dom';
+import { gate } from './gate';
 import { records } from './records';
 import { bringUp, search, testList } from './tests';
 import { timeline } from './timeline';
@@ -22,7 +23,7 @@ function follow(hash: string): void {
   target.querySelector('summary')!.focus({ preventScroll: true });
 }
 
-const sections = [causes(), testList(), timeline(), trendCharts(), records()].filter((it) => it !== undefined);
+const sections = [causes(), gate(), testList(), timeline(), trendCharts(), records()].filter((it) => it !== undefined);
 document.body.append(
   h(
     'header',

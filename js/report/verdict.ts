@@ -1,6 +1,7 @@
 // What the report opens with: the verdict, what to do next, and the receipt behind it.
 import { data, numberOf, STANDINGS } from './data';
 import { type Child, h, icon, mark, prose } from './dom';
+import { gateInBrief } from './gate';
 import { showOnly } from './tests';
 import { capital, duration, moment, number } from './words';
 
@@ -57,6 +58,7 @@ export function verdict(): HTMLElement {
       h('p.headline', data.headline),
       numbers(),
       h('a.signed', { href: '#receipt' }, icon('seal'), `Receipt verified. ${heading.signer}.`),
+      gateInBrief(),
       heading.remarks.map((remark) => h('p.remark', remark)),
     ),
     nextSteps(),

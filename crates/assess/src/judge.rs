@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use truegreen_evidence::{AttemptStatus, Location, PlannedTest, Reason, TestId};
+use truegreen_evidence::{AttemptStatus, Links, Location, PlannedTest, Reason, TestId};
 use truegreen_runner::{Check, CheckState, ObservedAttempt, ObservedPlan};
 use truegreen_source::{Kind, Node, Workspace};
 
@@ -62,6 +62,11 @@ impl<'a> Judge<'a> {
             rule.in_plan.inspect(|check| check(&plan, &mut Report { rule, findings: &mut findings }));
         }
         findings.into_iter().map(|finding| finding.reason).collect()
+    }
+
+    pub fn links(&self, seen: &ObservedAttempt, planned: &PlannedTest) -> Option<Links> {
+        let has_ended = matches!(seen.status, AttemptStatus::Passed | AttemptStatus::Failed | AttemptStatus::Skipped);
+        has_ended.then(|| crate::links::links_of_attempt(&self.analysis, seen, planned))?
     }
 
     pub fn attempt(&mut self, seen: &ObservedAttempt, planned: &PlannedTest) -> Vec<Reason> {

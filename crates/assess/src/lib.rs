@@ -4,6 +4,7 @@
 //! revision, and a [`Policy`] gives each reason its level.
 
 mod judge;
+pub mod links;
 mod model;
 mod policy;
 mod report;
@@ -13,7 +14,10 @@ mod survey;
 
 pub use judge::Judge;
 pub use policy::{ACCEPTED_FILE, Accepted, AcceptedReason, Levels, Override, Policy};
-pub use rules::others::{FILES_CHANGED, POLICY_LOOSENED, SNAPSHOTS_UPDATED, SNAPSHOTS_WRITTEN};
+pub use rules::others::{
+    DANGLING_LINK, FILES_CHANGED, POLICY_LOOSENED, REQUIREMENT_LOOSENED, SNAPSHOTS_UPDATED, SNAPSHOTS_WRITTEN,
+    UNKNOWN_CLAIM, UNKNOWN_REQUIREMENT, UNLINKED_CLAIM,
+};
 pub use rules::{RULES, Rule, rule};
 pub use survey::{Assessment, Limit, assess, may_hold_tests};
 

@@ -3,13 +3,16 @@
 use std::any::Any;
 
 use truegreen_evidence::Outcome;
+use truegreen_evidence::gate::GateOutcome;
 use truegreen_ops::agent::AgentDocument;
 use truegreen_ops::answer::AnswerDocument;
 use truegreen_ops::assess::AssessDocument;
 use truegreen_ops::cleanup::{CleanupDocument, CleanupOutcome};
 use truegreen_ops::confirm::{ConfirmDocument, ConfirmOutcome};
+use truegreen_ops::defect::DefectDocument;
 use truegreen_ops::demo::DemoDocument;
 use truegreen_ops::doctor::{DoctorDocument, Readiness};
+use truegreen_ops::gate::GateDocument;
 use truegreen_ops::heal::{HealDocument, HealOutcome};
 use truegreen_ops::pages::inspect::InspectDocument;
 use truegreen_ops::pages::scan::{ScanDocument, ScanOutcome};
@@ -59,6 +62,14 @@ pub fn of(document: &dyn Any, is_detached: bool) -> i32 {
             ConfirmOutcome::NotReproduced | ConfirmOutcome::FixIneffective | ConfirmOutcome::Regressed => NO,
             ConfirmOutcome::Inconclusive => NO_ANSWER,
         }
+    } else if let Some(gate) = document.downcast_ref::<GateDocument>() {
+        match gate.answer.outcome {
+            GateOutcome::Ready | GateOutcome::ReadyWithRisks => YES,
+            GateOutcome::NotReady => NO,
+            GateOutcome::Waiting => NO_ANSWER,
+        }
+    } else if let Some(defects) = document.downcast_ref::<DefectDocument>() {
+        defects.outcome.map_or(YES, of_outcome)
     } else if let Some(scanned) = document.downcast_ref::<ScanDocument>() {
         match scanned.outcome {
             ScanOutcome::Passed | ScanOutcome::Reported => YES,

@@ -17,6 +17,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::{Problem, Result, RunId};
+use truegreen_ops::gate::GateDocument;
 use truegreen_ops::heal::EditStatus;
 use truegreen_ops::report::Report;
 use truegreen_ops::run::{DETACHED_COMMAND, Run, RunInput, hand_over};
@@ -128,6 +129,14 @@ fn perform(Call { mut operation, mut input }: Call, format: Format, context: &Co
     if let Some(history) = (&*document as &dyn Any).downcast_ref().filter(|_| format == Format::Markdown) {
         Stream::Out.write(&markdown::history(history));
         return Ok(exit::YES);
+    }
+    if let Some(defects) = (&*document as &dyn Any).downcast_ref().filter(|_| format == Format::Markdown) {
+        Stream::Out.write(&markdown::defects(defects));
+        return Ok(exit::of(defects, false));
+    }
+    if let Some(gate) = (&*document as &dyn Any).downcast_ref::<GateDocument>().filter(|_| format == Format::Markdown) {
+        Stream::Out.write(&truegreen_report::markdown::gate(&gate.answer, &gate.receipt));
+        return Ok(exit::of(gate, false));
     }
     let scanned = (&*document as &dyn Any).downcast_ref();
     match (format, (&*document as &dyn Any).downcast_ref()) {

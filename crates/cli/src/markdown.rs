@@ -1,5 +1,6 @@
-//! The history and scans as Markdown tables, for an issue or a job summary.
+//! The history, scans and defects as Markdown tables, for an issue or a job summary.
 
+use truegreen_ops::defect::{DefectDocument, ShownDefect};
 use truegreen_ops::history::{BrittleLocator, FlakyTest, HistoryDocument};
 use truegreen_ops::pages::scan::{PageFinding, ScanDocument};
 use truegreen_report::markdown::{self, text};
@@ -104,4 +105,18 @@ pub fn scan(scanned: &ScanDocument) -> String {
     });
     parts.push(table("Pages", ["Page", "Result"], pages.collect(), ""));
     parts.join("\n")
+}
+
+pub fn defects(document: &DefectDocument) -> String {
+    let row = |it: &ShownDefect| {
+        [it.defect.id.clone(), word(it.defect.status), word(it.defect.severity), it.defect.title.clone()]
+    };
+    document.content.clone().unwrap_or_else(|| {
+        table(
+            "Defects",
+            ["Id", "Status", "Severity", "Title"],
+            document.defects.iter().map(row).collect(),
+            "There are none.",
+        )
+    })
 }

@@ -6,7 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Capture, Decision, Digest, Failure, GoalResult, Location, MergedShard, ProfileRef, Reason, RunId, Shard, TestId,
+    Capture, Chosen, Decision, Digest, Failure, GoalResult, Links, Location, MergedShard, ProfileRef, Reason, RunId,
+    Shard, TestId,
 };
 
 /// The version of the log's format, stated by its first event.
@@ -53,6 +54,14 @@ pub enum Fact {
     Merged {
         shards: Vec<MergedShard>,
     },
+    /// The digests of the config's requirements, by id.
+    Requirements {
+        digests: BTreeMap<String, Digest>,
+    },
+    /// The tests were picked for their requirements or their defects.
+    Chosen {
+        tests: Vec<Chosen>,
+    },
     TestPlanned(PlannedTest),
     /// The plan is whole.
     PlanEnded,
@@ -70,6 +79,8 @@ pub enum Fact {
     Decided(Box<Decision>),
     GoalEnded(GoalResult),
     AttemptEnded(Attempt),
+    /// It follows the end of its attempt.
+    Linked(Links),
     Captured(Capture),
     /// Requests that failed and errors that came in tests that passed, which so explain no failure.
     Tolerated {

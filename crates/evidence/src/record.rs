@@ -16,6 +16,7 @@ pub enum RecordKind {
     Confirm,
     Cleanup,
     Triage,
+    Gate,
 }
 
 impl RecordKind {
@@ -27,6 +28,7 @@ impl RecordKind {
             Self::Confirm => "confirm",
             Self::Cleanup => "cleanup",
             Self::Triage => "triage",
+            Self::Gate => "gate",
         }
     }
 }

@@ -2,15 +2,15 @@
 //!
 //! This fold is frozen: `verify` repeats it on old receipts, so new rules arrive as reason events, never here.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::text::{count, some_of};
 use crate::{
-    Attempt, AttemptStatus, Capture, Decision, Event, Fact, Failure, GoalResult, Interruption, Level, MergedShard,
-    PlannedTest, Reason, RunEnd, RunPolicy, RunStart, Selection, Shard, TestId,
+    Attempt, AttemptStatus, Capture, Chosen, Decision, Digest, Event, Fact, Failure, GoalResult, Interruption, Level,
+    Links, MergedShard, PlannedTest, Reason, RunEnd, RunPolicy, RunStart, Selection, Shard, TestId,
 };
 
 /// A run's answer. `waiting` means that it is still going.
@@ -86,6 +86,8 @@ struct TestState {
     /// The latest failure, kept through later attempts.
     failure: Option<Failure>,
     awaits_retry: bool,
+    /// Those of the last attempt that passed or failed.
+    links: Option<Box<Links>>,
     assertions: u64,
     duration_ms: u64,
 }
@@ -96,7 +98,7 @@ impl TestState {
         self.duration_ms += attempt.duration_ms;
         self.awaits_retry = attempt.retriable && attempt.status != AttemptStatus::Passed;
         if matches!(attempt.status, AttemptStatus::Passed | AttemptStatus::Failed) {
-            self.assertions = attempt.assertions;
+            (self.assertions, self.links) = (attempt.assertions, None);
         }
         self.status = match (attempt.status, self.status) {
             (AttemptStatus::Failed, _) => {
@@ -124,13 +126,15 @@ pub struct Tally {
     pub planned_at_ms: Option<u64>,
     pub tested_at_ms: Option<u64>,
     pub last_at_ms: u64,
-    /// These six are no part of the outcome.
+    /// These are no part of the outcome.
     pub shard: Option<Shard>,
     pub shards: Vec<MergedShard>,
     pub decisions: Vec<Decision>,
     pub goals: Vec<GoalResult>,
     pub captures: Vec<Capture>,
     pub tolerated: Vec<String>,
+    pub requirements: Option<BTreeMap<String, Digest>>,
+    pub chosen: Vec<Chosen>,
     tests: Vec<TestState>,
     positions: HashMap<TestId, usize>,
     run_failures: Vec<Failure>,
@@ -168,7 +172,9 @@ impl Tally {
             Fact::AttemptEnded(end) => {
                 misfit(&end.test, end.attempt, |state, attempt| attempt == state.ended && attempt < state.started)
             }
-            Fact::Reason(Reason { test: Some(test), .. }) => misfit(test, 0, |_, _| true),
+            Fact::Reason(Reason { test: Some(test), .. }) | Fact::Linked(Links { test, .. }) => {
+                misfit(test, 0, |_, _| true)
+            }
             _ => None,
         }
     }
@@ -191,6 +197,7 @@ impl Tally {
                     status: TestStatus::NotRun,
                     failure: None,
                     awaits_retry: false,
+                    links: None,
                     assertions: 0,
                     duration_ms: 0,
                 });
@@ -209,6 +216,16 @@ impl Tally {
             Fact::GoalEnded(goal) => self.goals.push(goal),
             Fact::Captured(capture) => self.captures.push(capture),
             Fact::Tolerated { signatures } => self.tolerated.extend(signatures),
+            // Each shard of a merged run states its own, and only what they agree on holds.
+            Fact::Requirements { digests } => match &mut self.requirements {
+                Some(known) => known.retain(|id, digest| digests.get(id) == Some(digest)),
+                None => self.requirements = Some(digests),
+            },
+            Fact::Chosen { tests } => self.chosen = tests,
+            Fact::Linked(links) => {
+                let position = self.positions[&links.test];
+                self.tests[position].links.get_or_insert(Box::new(links));
+            }
             Fact::StepEnded { .. } | Fact::TrialEnded(_) | Fact::Unknown => {}
         }
     }
@@ -228,6 +245,26 @@ impl Tally {
 
     pub fn plan(&self) -> impl Iterator<Item = &PlannedTest> {
         self.tests.iter().map(|state| &state.plan)
+    }
+
+    /// Each test, with how it ended, its latest failure and its links.
+    pub fn endings(&self) -> impl Iterator<Item = (&PlannedTest, TestStatus, Option<&Failure>, Option<&Links>)> {
+        self.tests.iter().map(|state| (&state.plan, self.status(state), state.failure.as_ref(), state.links.as_deref()))
+    }
+
+    /// Those that were recorded. A verdict may add one for a log that is no whole run.
+    pub fn reasons(&self) -> &[Reason] {
+        &self.reasons
+    }
+
+    /// What keeps every pass of the run from counting, whichever tests failed.
+    pub fn trouble(&self) -> Option<String> {
+        let has_failures = self.tests.iter().any(|state| self.status(state) == TestStatus::Failed);
+        let of_run = self.reasons.iter().find(|reason| reason.test.is_none() && reason.blocks());
+        let waived = self.selection.snapshots_waived.then(|| "It rewrote or ignored its snapshots.".to_owned());
+        (self.run_failures.first().map(|failure| failure.message.lines().next().unwrap_or_default().to_owned()))
+            .or(self.gap(has_failures).as_ref().or(of_run).map(|reason| reason.message.clone()))
+            .or(waived)
     }
 
     /// The tests whose attempt has started and not ended.

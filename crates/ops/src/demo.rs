@@ -12,6 +12,7 @@ use truegreen_runner::playwright::{Install, Output, browsers};
 
 use crate::project::store_of;
 use crate::prove::{FaultResult, Prove, ProveDocument, ProveInput};
+use crate::result::{ResultInput, ShowResult};
 use crate::run::{Run, RunDocument, RunInput};
 use crate::table::schema_name;
 use crate::verify::{Verify, VerifyDocument, VerifyInput, VerifyOutcome};
@@ -121,6 +122,7 @@ impl Stage {
         Ok(self.run("A small shop has an honest Playwright suite. It runs unedited.", Outcome::Passed)?
             && self.verify("Did the code that is here now pass?", true, VerifyOutcome::Valid)?
             && self.prove("Would its tests notice if the shop only said that it had saved the cart?")?
+            && self.lose_the_write()?
             && self.edit(Path::new("server.js"), "item.price * item.count", "item.price")?
             && self.verify("An agent edits server.js and says that it is done.", true, VerifyOutcome::Stale)?
             && self.edit(spec, "toHaveText('Total: €8');", "toHaveText('Total: €8').catch(() => {});")?
@@ -130,6 +132,31 @@ impl Stage {
             )?
             && self.edit(&self.last_log()?, r#""level":"block""#, r#""level":"off""#)?
             && self.verify("Then it edits the record of that run.", false, VerifyOutcome::Invalid)?)
+    }
+
+    /// Leaves the shop as it was.
+    fn lose_the_write(&mut self) -> Result<bool> {
+        let (server, spec) =
+            (self.context.host.cwd.join("server.js"), self.context.host.cwd.join("tests/saved.spec.js"));
+        let example = self.context.host.package.join("examples/shop/tests/saved.spec.js");
+        // The shop has no packages of its own.
+        let fixtures = serde_json::json!(self.context.host.package.join("dist/playwright/fixtures.js")).to_string();
+        let text =
+            fs::read_to_string(&example).could_not("read", &example)?.replace("'truegreen/playwright'", &fixtures);
+        fs::write(&spec, text).could_not("write", &spec)?;
+        let [kept, lost] = [
+            "response.end(JSON.stringify(describeCart()));",
+            "response.end(JSON.stringify(describeCart())), cart.clear();",
+        ];
+        self.edit(&server, kept, lost)?;
+        let input = RunInput { args: vec!["saved".into()], browser_path: self.browser.clone(), ..RunInput::default() };
+        let is_as_told = Run::perform(&self.context, input)?.outcome == Outcome::Failed;
+        let shown =
+            ShowResult::perform(&self.context, ResultInput { test: Some("keeps".into()), ..ResultInput::default() })?;
+        let story = "Now the shop does lose the cart, and its page hides that. An oracle asks the server, and the evidence holds both.";
+        self.show(story, "truegreen run saved; truegreen result --test keeps", Shown::Run(Box::new(shown)));
+        fs::remove_file(&spec).could_not("remove", &spec)?;
+        Ok(self.edit(&server, lost, kept)? && is_as_told)
     }
 
     fn last_log(&self) -> Result<PathBuf> {

@@ -41,6 +41,13 @@ impl Project {
         Accepted::parse(bytes.as_deref().map(text::decode).as_deref())
     }
 
+    /// Writes one of the records that a team commits. `file` is from the root.
+    pub fn write_shared(&self, file: &str, text: &str) -> Result<PathBuf> {
+        let path = self.root.join(file);
+        std::fs::create_dir_all(path.parent().unwrap_or(&path)).could_not("create", &path)?;
+        truegreen_store::write_atomically(&path, text.as_bytes()).map(|()| path)
+    }
+
     pub fn policy(&self, strict: bool) -> Result<Policy> {
         Ok(Policy::new(&self.config.levels, &self.config.overrides, &self.accepted()?, strict))
     }

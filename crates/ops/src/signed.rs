@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Value;
 use truegreen_evidence::paths::relative;
-use truegreen_evidence::{Digest, Problem, RECEIPT_FILE, RecordKind, Result, RunId};
+use truegreen_evidence::{Digest, Problem, RECEIPT_FILE, Record, RecordKind, Result, RunId};
 use truegreen_store::{ExaminedRecord, NewRecord, Store, keys};
 
 use crate::Context;
@@ -23,9 +23,18 @@ pub(crate) fn records<'a>(
     store: &'a Store,
     kinds: &'a [RecordKind],
 ) -> Result<impl Iterator<Item = ExaminedRecord> + 'a> {
-    let records =
-        store.inner_history()?.into_iter().filter(|it| it.suite.is_none()).filter_map(|it| store.record(&it.run_id));
-    Ok(records.filter(|it| kinds.contains(&it.record.kind) && it.problems.is_empty()))
+    records_where(store, |record| kinds.contains(&record.kind))
+}
+
+pub(crate) fn records_where<'a>(
+    store: &'a Store,
+    is_wanted: impl Fn(&Record) -> bool + 'a,
+) -> Result<impl Iterator<Item = ExaminedRecord> + 'a> {
+    let folders =
+        store.inner_history()?.into_iter().filter(|it| it.suite.is_none()).map(|it| store.run_folder(&it.run_id));
+    Ok(folders
+        .filter_map(move |folder| ExaminedRecord::if_wanted(&folder, &is_wanted))
+        .filter(|it| it.problems.is_empty()))
 }
 
 impl Signed {

@@ -28,6 +28,11 @@ version: 1
 # fresh:
 #   suites: [default, admin]
 
+# What was promised, for `truegreen gate`. `truegreen init requirement` prints a file to start from.
+# requirements: requirements
+# gate:
+#   flaky: approve
+
 # Green tests teach `truegreen heal` what their locators find. To turn that off:
 # heal:
 #   learn: false

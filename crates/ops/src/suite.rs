@@ -55,6 +55,17 @@ impl Suite {
         Ok(Self { reference, folder, config, added: Args::new(added), args, narrowing: None })
     }
 
+    /// The suite of the Playwright config at this path from the root, or of the folder that has none.
+    pub fn at(project: &Project, config: &str, name: Option<&str>) -> Result<Self> {
+        let path = project.root.join(config);
+        let folder = if path.is_dir() { &path } else { path.parent().unwrap_or(&project.root) };
+        let suite = Self::resolve(project, &dunce::canonicalize(folder).unwrap_or(folder.to_owned()), name, &[])?;
+        if suite.reference.config == config {
+            return Ok(suite);
+        }
+        Self::resolve(project, &suite.folder, name, &["--config".to_owned(), relative(&path, &suite.folder)])
+    }
+
     /// With None, it stays under its usual profile.
     pub fn under(mut self, project: &Project, profile: Option<&str>) -> Result<Self> {
         self.reference.profile = project.config.profile_of(&self.config, profile)?;

@@ -11,8 +11,8 @@ use truegreen_evidence::{Problem, Result};
 
 use crate::config::Config;
 use crate::{
-    Caller, Context, agent, answer, approve, assess, cleanup, confirm, demo, doctor, heal, history, init, pages, plan,
-    prove, prune, report, result, run, shards, status, triage, verify, watch,
+    Caller, Context, agent, answer, approve, assess, cleanup, confirm, defect, demo, doctor, gate, heal, history, init,
+    pages, plan, prove, prune, report, result, run, shards, status, triage, verify, watch,
 };
 
 /// The most that an operation does to the world.
@@ -107,6 +107,8 @@ pub const TABLE: &[Entry] = &[
     tool::<pages::scan::Scan>(),
     tool::<pages::inspect::Inspect>(),
     tool::<pages::repro::Repro>(),
+    tool::<gate::Gate>(),
+    tool::<defect::Defects>(),
     entry::<approve::Approve>(),
     entry::<report::Report>(),
     entry::<report::Export>(),
@@ -142,6 +144,7 @@ pub fn describe() -> Value {
         "problem": output_schema::<Problem>(),
         "rules": truegreen_assess::RULES,
         "accepted": schemars::schema_for!(truegreen_assess::Accepted),
+        "requirements": truegreen_gate::schema(),
         "config": schemars::schema_for!(Config),
     })
 }

@@ -53,7 +53,7 @@ fn result(entry: &Entry, dossier: &Dossier, attachments: &[Value]) -> Value {
         ("thread", slot.map(|slot| format!("worker {}", slot.worker + 1)).unwrap_or_default()),
         ("tag", if entry.standing == Standing::Unproven { "unproven".into() } else { String::new() }),
     ];
-    let labels = labels.into_iter().chain(heading.provenance()).filter(|(_, value)| !value.is_empty());
+    let labels = labels.into_iter().chain(dossier.provenance()).filter(|(_, value)| !value.is_empty());
     let status = match entry.standing {
         Standing::Failed => "failed",
         Standing::Unproven => "broken",
@@ -100,6 +100,9 @@ pub fn render<'a>(dossier: &'a Dossier) -> impl Iterator<Item = (String, Vec<u8>
         ));
         files
     };
-    let properties = dossier.heading.provenance().map(|(name, value)| format!("{PROPERTY_PREFIX}{name}={value}\n"));
-    dossier.entries().flat_map(of_entry).chain([(ENVIRONMENT_FILE.to_owned(), properties.concat().into_bytes())])
+    let properties = dossier.provenance().into_iter().map(|(name, value)| format!("{PROPERTY_PREFIX}{name}={value}\n"));
+    dossier
+        .entries()
+        .flat_map(of_entry)
+        .chain([(ENVIRONMENT_FILE.to_owned(), String::from_iter(properties).into_bytes())])
 }

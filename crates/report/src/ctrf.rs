@@ -43,7 +43,7 @@ pub fn render(dossier: &Dossier) -> String {
     let tests: Vec<Value> = dossier.entries().map(|entry| test(&entry, &heading.folder)).collect();
     let number = |status: &str| tests.iter().filter(|test| test["status"] == status).count();
     let provenance: Map<String, Value> =
-        heading.provenance().into_iter().map(|(name, it)| (name.into(), it.into())).collect();
+        dossier.provenance().into_iter().map(|(name, it)| (name.into(), it.into())).collect();
     let mut environment = json!({ "appName": heading.project });
     heading.commit.iter().for_each(|commit| environment["commit"] = json!(commit));
     heading.suite.profile.iter().for_each(|profile| environment["testEnvironment"] = json!(profile));

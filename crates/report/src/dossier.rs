@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::time::UNIX_EPOCH;
 
 use serde::Serialize;
+use truegreen_evidence::gate::GateAnswer;
 use truegreen_evidence::pack::Pack;
+use truegreen_evidence::text::word;
 use truegreen_evidence::{
     Attempt, Counts, Digest, Failure, Group, Outcome, PlannedTest, Reason, RunId, SuiteRef, TestId, TestResult,
     TestStatus,
@@ -20,6 +22,8 @@ pub struct Dossier<'a> {
     /// The oldest first, up to this run.
     pub trends: Vec<Trend>,
     pub records: Vec<RecordCard>,
+    /// The latest that weighed this run.
+    pub gate: Option<SignedGate>,
     pub pack: &'a dyn Fn(&TestId) -> Option<Pack>,
     /// A file that a pack names.
     pub file: &'a dyn Fn(&str) -> Option<Vec<u8>>,
@@ -54,16 +58,14 @@ impl Heading {
         let since = humantime::parse_rfc3339(&self.started_at).ok().and_then(|at| at.duration_since(UNIX_EPOCH).ok());
         since.unwrap_or_default().as_millis() as u64
     }
+}
 
-    /// What ties an export to its receipt.
-    pub(crate) fn provenance(&self) -> [(&'static str, String); 4] {
-        [
-            ("runId", self.run_id.to_string()),
-            ("outcome", truegreen_evidence::text::word(self.outcome)),
-            ("receipt", self.receipt.clone()),
-            ("receiptSha256", self.receipt_digest.as_str().to_owned()),
-        ]
-    }
+pub struct SignedGate {
+    pub id: RunId,
+    pub created_at: String,
+    /// From the project's root.
+    pub receipt: String,
+    pub answer: GateAnswer,
 }
 
 pub struct Test {
@@ -111,6 +113,19 @@ impl Test {
 }
 
 impl Dossier<'_> {
+    /// What ties an export to its receipt, and to its gate.
+    pub(crate) fn provenance(&self) -> Vec<(&'static str, String)> {
+        let of_run = [
+            ("runId", self.heading.run_id.to_string()),
+            ("outcome", word(self.heading.outcome)),
+            ("receipt", self.heading.receipt.clone()),
+            ("receiptSha256", self.heading.receipt_digest.as_str().to_owned()),
+        ];
+        let of_gate =
+            self.gate.iter().flat_map(|it| [("gate", word(it.answer.outcome)), ("gateReceipt", it.receipt.clone())]);
+        of_run.into_iter().chain(of_gate).collect()
+    }
+
     pub(crate) fn number(&self, standing: Standing) -> usize {
         self.tests.iter().filter(|test| test.standing() == standing).count()
     }

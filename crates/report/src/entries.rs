@@ -1,5 +1,6 @@
 //! The tests as the exports tell them. Their formats know no `unproven`, so it is told as a test that broke.
 
+use truegreen_evidence::gate::{GateOutcome, Weight};
 use truegreen_evidence::pack::Pack;
 use truegreen_evidence::text::{printable, safe, shorten, word};
 use truegreen_evidence::{Location, Outcome, Reason, TestStatus};
@@ -7,9 +8,10 @@ use truegreen_evidence::{Location, Outcome, Reason, TestStatus};
 use crate::{Dossier, Standing, Test};
 
 const TOKENS_OF_A_PACK: usize = 1_400;
+const MOST_GATE_REASONS: usize = 100;
 
 pub struct Entry<'a> {
-    /// None for the entry that stands for the run as a whole.
+    /// None for the entries that stand for the run as a whole, and for the gate.
     pub test: Option<&'a Test>,
     pub id: String,
     pub title: String,
@@ -56,7 +58,10 @@ impl Trouble {
 
 impl Dossier<'_> {
     pub(crate) fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
-        self.entry_of_run().into_iter().chain(self.tests.iter().map(|test| self.entry_of(test)))
+        self.entry_of_run()
+            .into_iter()
+            .chain(self.entry_of_gate())
+            .chain(self.tests.iter().map(|test| self.entry_of(test)))
     }
 
     fn entry_of<'a>(&self, test: &'a Test) -> Entry<'a> {
@@ -89,6 +94,33 @@ impl Dossier<'_> {
             trouble: Trouble::joined(troubles, standing),
             pack,
         }
+    }
+
+    fn entry_of_gate(&self) -> Option<Entry<'_>> {
+        let answer = &self.gate.as_ref()?.answer;
+        let standing = match answer.outcome {
+            GateOutcome::NotReady => Standing::Failed,
+            GateOutcome::Waiting => Standing::Unproven,
+            GateOutcome::ReadyWithRisks | GateOutcome::Ready => Standing::Passed,
+        };
+        let heavy = answer.reasons.iter().filter(|it| it.weight != Weight::Allow).take(MOST_GATE_REASONS);
+        let details: String = heavy.map(|it| format!("\n{} ({}): {}", it.code, word(it.weight), it.message)).collect();
+        let trouble = Trouble::new(
+            word(answer.outcome),
+            &format!("{}: {}{details}", word(answer.outcome), answer.summary()),
+            None,
+        );
+        Some(Entry {
+            test: None,
+            id: "gate".into(),
+            title: "The release gate".into(),
+            file: "truegreen".into(),
+            project: String::new(),
+            standing,
+            duration_ms: 0,
+            trouble: (answer.outcome != GateOutcome::Ready).then_some(trouble),
+            pack: None,
+        })
     }
 
     /// Without it, a run whose tests all passed would look green whatever else went wrong.

@@ -5,15 +5,20 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Map, Value, json};
+use truegreen_evidence::gate::{GateClaim, GateReason};
 use truegreen_evidence::pack::Pack;
 use truegreen_evidence::text::{printable, shorten, word};
 use truegreen_evidence::{Attempt, AttemptStatus, Failure, Reason, TestId};
 
 use crate::summary::label;
-use crate::{Dossier, Standing, Test, VERSION};
+use crate::{Dossier, SignedGate, Standing, Test, VERSION};
 
-const STYLE: &str =
-    concat!(include_str!("style/base.css"), include_str!("style/sections.css"), include_str!("style/evidence.css"));
+const STYLE: &str = concat!(
+    include_str!("style/base.css"),
+    include_str!("style/sections.css"),
+    include_str!("style/evidence.css"),
+    include_str!("style/gate.css")
+);
 const POLICY: &str =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'; base-uri 'none'";
 
@@ -23,6 +28,7 @@ const MOST_BYTES: usize = 9_400_000;
 const FEWEST_BYTES: usize = 1_000_000;
 const TOKENS_OF_A_PACK: usize = 8_000;
 const MOST_GROUPS: usize = 200;
+const MOST_CLAIMS: usize = 500;
 /// Of all the failures' messages together.
 const CHARACTERS_OF_MESSAGES: usize = 1_500_000;
 
@@ -114,6 +120,23 @@ fn evidence(dossier: &Dossier, mut room: usize) -> Value {
     json!({ "packs": packs.iter().map(told).collect::<Map<_, _>>(), "pictures": pictures.values, "files": names })
 }
 
+/// `Gate` in `js/report/data.ts`.
+fn gate(SignedGate { id, created_at, answer, .. }: &SignedGate) -> Value {
+    let mut claims: Vec<&GateClaim> = answer.claims.iter().collect();
+    claims.sort_by_key(|claim| claim.status);
+    claims.truncate(MOST_CLAIMS);
+    let reasons = answer.reasons.iter().take(MOST_GROUPS).map(|it| GateReason { items: Vec::new(), ..it.clone() });
+    json!({
+        "id": id,
+        "createdAt": created_at,
+        "outcome": answer.outcome,
+        "summary": answer.summary(),
+        "reasons": Vec::from_iter(reasons),
+        "claims": claims,
+        "moreClaims": answer.claims.len() - claims.len(),
+    })
+}
+
 fn make_printable(value: &mut Value) {
     match value {
         Value::String(text) => *text = printable(text),
@@ -158,6 +181,7 @@ pub fn render(dossier: &Dossier, modules: &[(String, String)]) -> String {
         "reasons": dossier.reasons.iter().map(|it| shared.reason(it)).collect::<Value>(),
         "trends": dossier.trends,
         "records": dossier.records,
+        "gate": dossier.gate.as_ref().map(gate),
     });
     data["shared"] = shared.values.into();
     data["evidence"] = evidence(dossier, MOST_BYTES.saturating_sub(size(&data)).max(FEWEST_BYTES));

@@ -75,7 +75,7 @@ fn suite(xml: &mut Xml, entries: &[&Entry], dossier: &Dossier) -> io::Result<()>
         xml.create_element("property").with_attributes(pairs(&attributes)).write_empty().map(drop)
     };
     let inside = |xml: &mut Xml| {
-        let properties = |xml: &mut Xml| heading.provenance().into_iter().try_for_each(|it| property(xml, it));
+        let properties = |xml: &mut Xml| dossier.provenance().into_iter().try_for_each(|it| property(xml, it));
         xml.create_element("properties").write_inner_content(properties)?;
         entries.iter().try_for_each(|entry| case(xml, entry, &heading.folder))
     };

@@ -10,6 +10,6 @@ pub mod markdown;
 pub mod sarif;
 mod summary;
 
-pub use dossier::{Dossier, Heading, Note, RecordCard, Standing, Test, Tone, Trend};
+pub use dossier::{Dossier, Heading, Note, RecordCard, SignedGate, Standing, Test, Tone, Trend};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");

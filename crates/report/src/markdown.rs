@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use truegreen_evidence::gate::{GateAnswer, GateClaim, GateReason, Weight};
 use truegreen_evidence::text::{count, grouped, printable, safe, seconds, shorten, some_of, word};
 use truegreen_evidence::{Group, Outcome, TestId};
 
@@ -9,8 +10,9 @@ use crate::summary::label;
 use crate::{Dossier, Standing};
 
 /// GitHub takes a comment of 65,536 characters.
-const ROOM_FOR_DETAILS: usize = 35_000;
+const ROOM_FOR_DETAILS: usize = 45_000;
 const MOST_ROWS: usize = 20;
+const MOST_CLAIMS: usize = 30;
 const TOKENS_OF_A_PACK: usize = 900;
 
 /// Text that stays text, also in a table's cell.
@@ -40,7 +42,7 @@ fn help(help: &str) -> String {
     if is_paired && !help.contains("``") { help.split('`').enumerate().map(part).collect() } else { text(help) }
 }
 
-fn fenced(content: &str) -> String {
+pub fn fenced(content: &str) -> String {
     let longest = content.split(|c| c != '`').map(str::len).max().unwrap_or_default();
     format!("{0}text\n{1}\n{0}\n", "`".repeat(longest.max(2) + 1), printable(content))
 }
@@ -69,6 +71,51 @@ fn details(dossier: &Dossier, number: usize, group: &Group, titles: &HashMap<&Te
     )
 }
 
+/// The gate's answer, with its worst claims first.
+pub fn gate(answer: &GateAnswer, receipt: &str) -> String {
+    let more = |all: usize, most, noun| {
+        if all > most { format!("\nAnd {}.\n", count(all - most, noun)) } else { String::new() }
+    };
+    let mut parts = vec![format!("### Release gate: {}\n\n{}\n", word(answer.outcome), answer.summary())];
+    let point = |it: &GateReason| {
+        let command = it
+            .command
+            .as_ref()
+            .filter(|_| it.weight == Weight::Approve)
+            .map(|it| help(&format!(" `npx {}`", shorten(it, 600))));
+        format!(
+            "- **{}** ({}): {}{}\n",
+            it.code,
+            word(it.weight),
+            text(&shorten(&it.message, 200)),
+            command.unwrap_or_default()
+        )
+    };
+    parts.push(
+        answer.reasons.iter().take(MOST_ROWS).map(point).collect::<String>()
+            + &more(answer.reasons.len(), MOST_ROWS, "more reason"),
+    );
+    let mut claims: Vec<&GateClaim> = answer.claims.iter().collect();
+    claims.sort_by_key(|claim| claim.status);
+    let row = |it: &&GateClaim| {
+        let seen = it.evidence.first();
+        let test = seen.map(|seen| {
+            shorten(&seen.title, 60) + &if it.tests > 1 { format!(" and {} more", it.tests - 1) } else { String::new() }
+        });
+        let place = seen.map(|it| {
+            format!("{}:{}, run {}", shorten(&it.location.file, 80), it.location.line, &it.run_id.as_str()[..8])
+        });
+        [format!("{}/{}", it.requirement, it.id), word(it.status), test.unwrap_or_default(), place.unwrap_or_default()]
+    };
+    let rows = claims.iter().take(MOST_CLAIMS).map(row);
+    parts.extend((!claims.is_empty()).then(|| {
+        table(["Claim", "Status", "Test", "Evidence"], rows) + &more(claims.len(), MOST_CLAIMS, "more claim")
+    }));
+    parts.push(format!("<sub>Gate receipt `{}`.</sub>\n", safe(receipt)));
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n")
+}
+
 pub fn render(dossier: &Dossier) -> String {
     let Dossier { heading, groups, .. } = dossier;
     let mark = match heading.outcome {
@@ -95,6 +142,7 @@ pub fn render(dossier: &Dossier) -> String {
     };
     parts.push(format!("### What to do next\n\n{}", (1..).zip(&dossier.next_steps()).map(step).collect::<String>()));
 
+    parts.extend(dossier.gate.iter().map(|it| gate(&it.answer, &it.receipt)));
     if !groups.is_empty() {
         let row = |(number, it): (usize, &Group)| {
             let place =
@@ -105,7 +153,7 @@ pub fn render(dossier: &Dossier) -> String {
         parts.push(format!("### Causes\n\n{}", table(["", "Cause", "Tests", "What went wrong", "Where"], rows)));
         let titles = dossier.tests.iter().map(|test| (&test.plan.id, test.result.title.as_str())).collect();
         let all = (1..).zip(groups).take(MOST_ROWS).map(|(number, group)| details(dossier, number, group, &titles));
-        let mut used = 0;
+        let mut used = parts.iter().map(String::len).sum::<usize>();
         parts.extend(all.take_while(|part| {
             used += part.len();
             used <= ROOM_FOR_DETAILS

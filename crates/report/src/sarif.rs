@@ -2,6 +2,7 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value, json};
+use truegreen_evidence::gate::Weight;
 use truegreen_evidence::text::{printable, shorten, word};
 use truegreen_evidence::{Failure, Location, Outcome, Reason, TestStatus};
 
@@ -70,8 +71,12 @@ pub fn render(dossier: &Dossier) -> String {
             );
         }
     }
+    for it in dossier.gate.iter().flat_map(|gate| &gate.answer.reasons).filter(|it| it.weight != Weight::Allow) {
+        let message = format!("{} {}", it.message, it.help);
+        add(None, format!("gate/{}", it.code), it.weight != Weight::Risk, &message, it.location.as_ref(), &it.id);
+    }
     let provenance: Map<String, Value> =
-        dossier.heading.provenance().into_iter().map(|(name, it)| (name.into(), it.into())).collect();
+        dossier.provenance().into_iter().map(|(name, it)| (name.into(), it.into())).collect();
     log_of(&json!({
         "tool": { "driver": { "name": "truegreen", "version": VERSION, "rules": rules.iter().map(|id| json!({ "id": id })).collect::<Value>() } },
         "columnKind": "utf16CodeUnits",

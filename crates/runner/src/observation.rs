@@ -48,6 +48,17 @@ pub struct ObservedAttempt {
     pub ignores_snapshots: bool,
     /// The servers that it visited, where the run was asked to note them.
     pub origins: Vec<String>,
+    /// Those that name a requirement or a claim.
+    pub annotations: Vec<Annotation>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Annotation {
+    pub is_claim: bool,
+    pub text: String,
+    /// The test had it from its start. One that is added later is about the next assertion.
+    pub is_declared: bool,
 }
 
 /// `Before` and `After` are the hooks and fixtures around the test's body.
@@ -82,6 +93,8 @@ pub struct Check {
     pub location: Location,
     /// The project's frames when it first failed, innermost first.
     pub failed_in: Vec<Location>,
+    /// The project's calls that led to it.
+    pub via: Vec<Location>,
     /// Where `every` was called on an empty list since it last ran.
     pub empty_lists: Vec<Location>,
     pub facts: CheckFacts,
@@ -101,6 +114,11 @@ pub struct CheckFacts {
     pub outlived_body: bool,
     /// It ran inside another assertion, which decides what its result means.
     pub nested: bool,
+    #[serde(default)]
+    pub oracle: bool,
+    /// The positions of the annotations that were added just before it.
+    #[serde(default)]
+    pub annotations: Vec<usize>,
     pub subject_kind: SubjectKind,
     /// The same for assertions on the same element or page. Never stored: it may hold page text.
     pub subject: Option<String>,

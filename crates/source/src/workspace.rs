@@ -99,7 +99,12 @@ impl Workspace {
 
     /// The project's own modules that loading `file` loads, itself among them.
     pub fn reach(&self, file: &str) -> HashSet<&str> {
-        let (mut reached, mut open) = (HashSet::new(), Vec::from_iter(self.module(file).ok()));
+        self.reach_of([file])
+    }
+
+    pub fn reach_of<'f>(&self, files: impl IntoIterator<Item = &'f str>) -> HashSet<&str> {
+        let (mut reached, mut open) =
+            (HashSet::new(), Vec::from_iter(files.into_iter().filter_map(|file| self.module(file).ok())));
         while let Some(module) = open.pop() {
             if reached.insert(module.file.as_str()) {
                 open.extend(module.specifiers().filter_map(|specifier| match self.import(module, specifier) {

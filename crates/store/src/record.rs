@@ -33,7 +33,13 @@ pub struct ExaminedRecord {
 impl ExaminedRecord {
     /// None unless the folder holds a record.
     pub fn in_folder(folder: &Path) -> Option<Self> {
-        let (record, signer) = Record::open(&fs::read(folder.join(RECEIPT_FILE)).ok()?).ok()?;
+        Self::if_wanted(folder, |_| true)
+    }
+
+    /// Its files are read only if it is wanted.
+    pub fn if_wanted(folder: &Path, is_wanted: impl Fn(&Record) -> bool) -> Option<Self> {
+        let (record, signer) =
+            Record::open(&fs::read(folder.join(RECEIPT_FILE)).ok()?).ok().filter(|it| is_wanted(&it.0))?;
         Some(Self { problems: check_evidence(folder, &record.evidence), record, signer, folder: folder.to_owned() })
     }
 

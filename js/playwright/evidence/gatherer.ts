@@ -68,7 +68,7 @@ export class Gatherer {
       const [{ shoot }, { look }] = asPartOfPlaywright(
         () => [require('./camera') as typeof import('./camera'), require('./look') as typeof import('./look')] as const,
       );
-      const subject = trail.subject();
+      const subject = trail.subject(attempt.checks.hasOracleFailed);
       const isSubjects = (page: Page): boolean => page === subject?.frame.page();
       const fresh = pages.filter((page) => !taken.has(page)).sort((a, b) => +isSubjects(a) - +isSubjects(b));
       // The supervisor takes the last for the one that matters.

@@ -46,8 +46,10 @@ export class Trail {
   }
 
   /** That of the latest step, also where the step checks a value that was read on its line. */
-  subject(): Subject | undefined {
+  subject(isAboutTheServer: boolean): Subject | undefined {
     const { used, step } = this;
+    // What the page last said belongs beside what the server says.
+    if (isAboutTheServer) return used;
     const isOnItsLine = used?.at?.file === step?.location?.file && used?.at?.line === step?.location?.line;
     return used?.step === step || isOnItsLine ? used : undefined;
   }

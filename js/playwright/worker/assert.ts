@@ -1,8 +1,8 @@
 // Sees the project's own use of `node:assert`.
 import assert from 'node:assert';
 import Module from 'node:module';
-import { callerOf, isProjectFile } from '../internals/frames';
-import type { Checks } from './checks';
+import { isProjectFile } from '../internals/frames';
+import { type Checks, placeOf } from './checks';
 
 type AnyFunction = (...args: unknown[]) => unknown;
 
@@ -64,9 +64,9 @@ export function watchAssert(current: () => Checks | undefined): void {
         throw new assert.AssertionError({ actual: args[0], expected: true, operator: '==', stackStartFn: apply });
       };
       const checks = current();
-      const at = checks && callerOf(apply);
-      return at && isProjectFile(at.file)
-        ? checks.run(checks.begin(at, args[0]), `assert.${name}`, false, call)
+      const place = checks && placeOf(apply);
+      return place && isProjectFile(place.at.file)
+        ? checks.run(checks.begin(place, args[0]), `assert.${name}`, false, call)
         : call();
     }
     return new Proxy(original, { apply });

@@ -6,6 +6,7 @@ import { ignoresSnapshots, listenTo } from '../internals/test-info';
 import type { Modifier, Phase, Place, Seen } from '../messages';
 import { declaredModifiers, isModifier, isReason } from '../modifiers';
 import { thrown } from '../thrown';
+import { Annotations } from './annotations';
 import { Checks } from './checks';
 
 const WAITS_ON_A_CONDITION = /\.waitFor(?!Timeout|LoadState)/;
@@ -26,6 +27,7 @@ export class Attempt {
   readonly typed: string[] = [];
   readonly raised: Seen['raised'] = [];
   readonly goals: Seen['goals'] = [];
+  readonly annotations: Annotations;
   private clock = 0;
   private actions = 0;
   private readonly waits = new Map<string, { at: Place; failed: boolean }>();
@@ -35,6 +37,7 @@ export class Attempt {
   private readonly notObserved: string[];
 
   constructor(readonly info: TestInfo) {
+    this.annotations = new Annotations(info);
     this.modifiers = declaredModifiers(info.annotations);
     this.notObserved = listenTo(info, {
       raised: (errors, cause) => {
@@ -80,6 +83,7 @@ export class Attempt {
 
   finish(worker: Pick<Seen, 'browserEnded' | 'notObserved' | 'origins'>): Seen {
     const waits = [...this.waits.values()];
+    this.annotations.takeNew();
     return {
       raised: this.raised,
       checks: this.checks.finish(),
@@ -93,6 +97,7 @@ export class Attempt {
       ignoresSnapshots: ignoresSnapshots(this.info),
       notObserved: [...worker.notObserved, ...this.notObserved],
       origins: worker.origins,
+      annotations: this.annotations.all,
     };
   }
 }

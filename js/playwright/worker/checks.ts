@@ -1,15 +1,31 @@
 // The assertions of one attempt. Those that went the same way at one place are merged, so a loop costs no memory.
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { isProjectFile, stackOf } from '../internals/frames';
 import type { Check, Phase, Place, Raised } from '../messages';
+import type { Annotations } from './annotations';
 
 interface Timeline {
   readonly phase: Phase;
   readonly raised: Raised[];
+  readonly annotations: Annotations;
   tick(): number;
 }
 
 /** Past this many, further assertions are merged without regard to their subject. */
 const MOST_SUBJECTS = 5_000;
+
+/** Enough to get from a page object, through Playwright's steps, to the test. */
+const MOST_FRAMES = 24;
+
+const projectsFrames = new WeakMap<Place[], Place[]>();
+
+/** Where `callee` was called, and the project's calls that led there. */
+export function placeOf(callee: (...args: never[]) => unknown): Pick<Check, 'at' | 'via'> | undefined {
+  const frames = stackOf(callee, MOST_FRAMES);
+  const via = projectsFrames.get(frames) ?? frames.slice(1).filter(({ file }) => isProjectFile(file));
+  projectsFrames.set(frames, via);
+  return frames[0] && { at: frames[0], via };
+}
 
 const insideAssertion = new AsyncLocalStorage<true>();
 
@@ -27,6 +43,8 @@ function describe(subject: unknown): Pick<Check, 'subject' | 'subjectKind'> {
     return { subjectKind: 'value', subject: null };
   }
 }
+
+const isSamePlace = (a: Place, b: Place): boolean => a.line === b.line && a.column === b.column && a.file === b.file;
 
 const named = ({ at, matcher, negated }: Check): Raised['check'] => ({
   at,
@@ -53,6 +71,8 @@ export class Checks {
   private readonly failures = new WeakMap<object, Check>();
   /** One failed that was not inside another, as those of `toPass` are. */
   hasFailure = false;
+  /** The last of those was an oracle's. */
+  hasOracleFailed = false;
 
   constructor(private readonly timeline: Timeline) {}
 
@@ -61,10 +81,11 @@ export class Checks {
   }
 
   /** `expect(subject)` was called. Until it is given a matcher, that is all. */
-  begin(at: Place, subject: unknown): Check {
+  begin(place: Pick<Check, 'at' | 'via' | 'oracle'>, subject: unknown): Check {
     const order = this.timeline.tick();
     const check: Check = {
-      at,
+      ...place,
+      annotations: this.timeline.annotations.takeNew(),
       matcher: null,
       negated: false,
       phase: this.timeline.phase,
@@ -141,7 +162,7 @@ export class Checks {
 
   private settle(check: Check, failure: { stack: string } | undefined): void {
     check.state = failure ? 'failed' : 'passed';
-    if (failure && !check.nested) this.hasFailure = true;
+    if (failure && !check.nested) [this.hasFailure, this.hasOracleFailed] = [true, !!check.oracle];
     check.stack = failure?.stack.slice(-4_000) ?? '';
     check.first = check.last = this.timeline.tick();
     const since = this.endedAt.get(check.at) ?? 0;
@@ -167,10 +188,14 @@ export class Checks {
       nested,
       subjectKind,
       subject,
+      check.annotations,
       JSON.stringify(check.emptyLists),
     ].join();
     const earlier = this.merged.get(key);
-    if (earlier) Object.assign(earlier, { last: check.last, times: earlier.times + 1 });
-    else this.merged.set(key, { ...check });
+    if (!earlier) return void this.merged.set(key, { ...check });
+    const isNew = (it: Place): boolean => !earlier.via?.some((other) => isSamePlace(it, other));
+    const more = earlier.via === check.via ? [] : (check.via ?? []).filter(isNew);
+    Object.assign(earlier, { last: check.last, times: earlier.times + 1 });
+    if (more.length > 0) earlier.via = [...(earlier.via ?? []), ...more];
   }
 }

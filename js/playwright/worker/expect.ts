@@ -1,8 +1,8 @@
 // Sees each use of Playwright's `expect`, however it was imported, extended or configured.
-import { callerOf } from '../internals/frames';
 import { libraryFile, replaceExports } from '../internals/modules';
 import type { Check } from '../messages';
-import type { Checks } from './checks';
+import { type Checks, placeOf } from './checks';
+import { oracleBehind } from './oracles';
 
 type AnyFunction = (...args: unknown[]) => unknown;
 
@@ -30,8 +30,9 @@ export function watchExpect(current: () => Checks | undefined): boolean {
     function apply(target: AnyFunction, self: unknown, args: unknown[]): unknown {
       const matchers = Reflect.apply(target, self, args) as object;
       const checks = current();
-      const at = checks && callerOf(apply);
-      return at ? matchersOf(matchers, checks, checks.begin(at, args[0]), []) : matchers;
+      const oracle = checks && oracleBehind(args[0]);
+      const place = checks && placeOf(oracle ?? apply);
+      return place ? matchersOf(matchers, checks, checks.begin({ ...place, oracle: !!oracle }, args[0]), []) : matchers;
     }
     function get(target: AnyFunction, name: string | symbol): unknown {
       const value: unknown = Reflect.get(target, name);

@@ -139,7 +139,7 @@ impl<'a> Analysis<'a> {
         items
     }
 
-    fn item_of(&self, call: Node<'a>) -> Option<Item<'a>> {
+    pub(super) fn item_of(&self, call: Node<'a>) -> Option<Item<'a>> {
         let name = callee_name(call);
         let callee = call.head();
         let is_method = callee.is(Kind::Member);

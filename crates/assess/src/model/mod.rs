@@ -14,6 +14,7 @@ mod reads;
 mod relation;
 mod sorts;
 mod spec;
+mod tags;
 mod truth;
 mod value;
 
@@ -32,6 +33,7 @@ pub use self::items::{Item, OtherChecks, Reach};
 pub use self::outcome::{is_in_catch_or_finally, promises_a_check};
 pub use self::reads::Reads;
 pub use self::spec::{Spec, Test};
+pub use self::tags::{Tag, TagKind};
 pub use self::truth::{is_awaited, only_answer};
 pub use self::value::{Mark, Thing, Value};
 
@@ -52,6 +54,7 @@ pub struct Analysis<'a> {
     extensions: Memo<'a, Rc<[Node<'a>]>>,
     environment_writes: Memo<'a, Rc<[Node<'a>]>>,
     specs: Memo<'a, Rc<Spec<'a>>>,
+    tags: Memo<'a, Rc<[Tag<'a>]>>,
     imports: RefCell<FxHashMap<(Node<'a>, String), Import<'a>>>,
 }
 
@@ -68,6 +71,7 @@ impl<'a> Analysis<'a> {
             extensions: Memo::default(),
             environment_writes: Memo::default(),
             specs: Memo::default(),
+            tags: Memo::default(),
             imports: RefCell::default(),
         }
     }

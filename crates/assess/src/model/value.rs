@@ -140,7 +140,7 @@ impl<'a> Analysis<'a> {
             },
             Kind::Type => match self.value(node.head()) {
                 Value::Class(class) => Value::Instance(class),
-                known @ (Value::Thing(_) | Value::TestInfo) => known,
+                known @ (Value::Thing(_) | Value::TestInfo | Value::Expect { .. }) => known,
                 _ => Value::Unknown,
             },
             Kind::Getter => node.initial_value().map_or(Value::Unknown, |getter| self.returned_by(getter)),
@@ -239,6 +239,7 @@ impl<'a> Analysis<'a> {
                 first_known(self.uses_in(fixture).filter_map(|call| call.child(1)).map(|value| self.value(value)))
             }
             (_, Some(value)) => value,
+            ("oracle", None) => Value::Expect { polls: true },
             (_, None) if among(super::reads::OPTIONS, name) => Value::Data,
             (_, None) => Value::Unknown,
         }
@@ -445,6 +446,7 @@ fn playwright_export<'a>(name: &str) -> Value<'a> {
         "Page" | "Frame" => Value::Thing(Thing::Page),
         "Locator" | "FrameLocator" => Value::Thing(Thing::Locator),
         "TestInfo" => Value::TestInfo,
+        "Oracle" => Value::Expect { polls: true },
         _ if among(
             "chromium firefox webkit _electron request Browser BrowserContext APIRequestContext ElectronApplication ElementHandle",
             name,

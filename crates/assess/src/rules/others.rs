@@ -1,4 +1,4 @@
-//! The reasons that come from watching files or comparing revisions, and so have no source to show as a case.
+//! The reasons that come from watching files, from requirements or from comparing revisions, and so have no source to show as a case.
 
 use truegreen_evidence::Level::{Block, Warn};
 
@@ -30,6 +30,41 @@ pub const NOT_ASSESSED: Rule = Rule::new(
     Block,
     "`assess` could not read or parse a test file.",
     "Mend the file. Until then, nothing is known of its tests.",
+);
+
+pub const UNKNOWN_REQUIREMENT: Rule = Rule::new(
+    "unknown-requirement",
+    Block,
+    "From `assess`, with requirements: a test names a requirement that there is not.",
+    "Mend the id, or add the requirement.",
+);
+
+pub const UNKNOWN_CLAIM: Rule = Rule::new(
+    "unknown-claim",
+    Block,
+    "From `assess`, with requirements: a link names no claim, or could mean several.",
+    "Mend the id. `REQUIREMENT/CLAIM` names both parts.",
+);
+
+pub const DANGLING_LINK: Rule = Rule::new(
+    "dangling-link",
+    Block,
+    "From `assess`, with requirements: a `@claim` stands before no assertion, or a `@requirement` before no test.",
+    "Put it directly before what it is about.",
+);
+
+pub const UNLINKED_CLAIM: Rule = Rule::new(
+    "unlinked-claim",
+    Block,
+    "From `assess`, with requirements: no assertion links to a claim. It is a warning at `low` priority, and where ids are computed.",
+    "Put `// @claim ID` before the assertion that shows it. Where no test can, mark the claim `manual: true`.",
+);
+
+pub const REQUIREMENT_LOOSENED: Rule = Rule::since(
+    "requirement-loosened",
+    Block,
+    "A requirement or a claim is gone or asks for less, or an assumed one now calls itself authoritative.",
+    "Put it back. If the change is intended, a person can `truegreen accept` it.",
 );
 
 pub const TEST_REMOVED: Rule = Rule::since(

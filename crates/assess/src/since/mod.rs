@@ -57,6 +57,25 @@ pub fn weakenings(revisions: &Revisions) -> Vec<Reason> {
     reasons
 }
 
+/// Of the tests that were declared at these places. A check that moved to another test is lost to them.
+pub fn weakenings_of_tests(before: &Workspace, now: &Workspace, places: &[Location]) -> Vec<Reason> {
+    let files = Vec::from_iter(BTreeSet::from_iter(places.iter().map(|place| place.file.clone())));
+    let (old, new) = crate::in_parallel(|| (inventory::take(before, &files), inventory::take(now, &files)));
+    let stands_at =
+        |test: &inventory::Entry, at: &Location| (&test.location.file, test.location.line) == (&at.file, at.line);
+    // Where a test cannot be found, any in its file may be it.
+    let is_meant = |test: &inventory::Entry| {
+        let is_lost = |at: &Location| at.file == test.location.file && !old.iter().any(|other| stands_at(other, at));
+        places.iter().any(|at| stands_at(test, at) || is_lost(at))
+    };
+    let pairs = compare::pair(&old, &new);
+    let of_one = |(position, test): (usize, &inventory::Entry)| match pairs.iter().find(|pair| pair.0 == position) {
+        Some(&(_, partner)) => compare::weakenings(std::slice::from_ref(test), &new[partner..=partner], &[(0, 0)]),
+        None => compare::weakenings(std::slice::from_ref(test), &[], &[]),
+    };
+    old.iter().enumerate().filter(|(_, test)| is_meant(test)).flat_map(of_one).collect()
+}
+
 fn changed_snapshots(revisions: &Revisions) -> Vec<Reason> {
     let snapshots = || revisions.changed.iter().filter(|(file, _)| is_snapshot(file));
     let added: Vec<Vec<u8>> =

@@ -49,10 +49,10 @@ pub(super) fn remarks(run: &RunDocument, in_full: bool) -> Vec<String> {
 
 impl Page {
     pub(super) fn approved(&mut self, approved: &ApproveDocument) {
-        let Some(permit) = &approved.permit else { return };
+        let Some(permit) = &approved.permit else { return self.approvals(approved) };
         let (method, url, profile) = (&permit.method, &permit.url, &permit.profile);
         self.note(&format!("Under {profile}, tests may {method} to {url} and below it until {}.", permit.expires_at));
-        self.help("  ", &format!("Commit {}. Deleting it takes the permit back.", approved.file));
+        self.help("  ", &format!("Commit {}. Deleting it takes the permit back.", approved.files.concat()));
     }
 
     pub(super) fn cleaned(&mut self, cleaned: &CleanupDocument) {

@@ -3,8 +3,10 @@
 mod agent;
 mod assess;
 mod confirm;
+mod defect;
 mod environment;
 pub mod findings;
+mod gate;
 mod goals;
 mod heal;
 pub mod history;
@@ -79,6 +81,8 @@ impl Page {
         self.if_it_is(document, Self::scanned);
         self.if_it_is(document, Self::inspected);
         self.if_it_is(document, Self::reproduced);
+        self.if_it_is(document, Self::gate);
+        self.if_it_is(document, Self::defects);
         self.if_it_is(document, Self::approved);
         self.if_it_is(document, Self::cleaned);
         self.if_it_is(document, Self::doctor);

@@ -37,6 +37,7 @@ impl Page {
     pub(super) fn run(&mut self, run: &RunDocument, in_full: bool) {
         let titles: Titles = run.tests.iter().map(|test| (&test.id, full_title(&test.project, &test.title))).collect();
         self.line("");
+        self.chosen(&run.chosen, &titles);
         self.logs(run, &titles);
         if in_full {
             self.decisions(&run.decisions);

@@ -26,6 +26,9 @@ impl Page {
     }
 
     pub(super) fn initialised(&mut self, init: &InitDocument) {
+        if let Some(content) = init.content {
+            return self.text.push_str(content);
+        }
         for file in &init.created {
             self.note(&format!("Wrote {file}."));
         }

@@ -35,7 +35,17 @@ pub fn next(tool: &str, input: &Value, document: &Value) -> Option<String> {
         document[list].as_array().into_iter().flatten().any(|item| item[field] == word)
     };
     let is_a_run = matches!(tool, "run" | "result");
+    if tool == "defect" && document["action"] == "open" {
+        return Some(
+            "Mend the app, and leave the test as it is. Then call `defect` with `action: \"retest\"`.".to_owned(),
+        );
+    }
     Some(match (tool, document["outcome"].as_str()?) {
+        ("gate", "waiting") => "Only a person can approve. Give the user each command, and call `gate` again afterwards.".to_owned(),
+        ("gate", "not-ready") => "Mend what blocks, `run` the suite with `warm: false`, and call `gate` again.".to_owned(),
+        ("gate", "ready-with-risks") => "Remove the risks that you can, and tell the user of the rest.".to_owned(),
+        ("defect", "passed") => "Call `run`, since this was only a part of the suite.".to_owned(),
+        ("defect", _) => "It stays open. Mend the app, and leave the test as it failed.".to_owned(),
         ("answer", _) if document["ofHeal"] == true => {
             "Repeat your call of `heal`, which gives its outcome.".to_owned()
         }
@@ -90,7 +100,7 @@ pub fn again(tool: &str, document: &Value) -> Option<String> {
     match tool {
         "run" | "result" => Some(format!("`result` with `run: \"{}\"` and", id_of(document))),
         "heal" => Some(format!("`heal` with `from: \"{}\"` and", id_of(document))),
-        "assess" | "history" | "inspect" | "triage" => Some("The same call with".to_owned()),
+        "assess" | "history" | "inspect" | "triage" | "gate" | "defect" => Some("The same call with".to_owned()),
         _ => None,
     }
 }

@@ -51,6 +51,8 @@ impl Brief {
             "confirm" => join_sides(&mut fields),
             "scan" => condense_scan(&mut fields),
             "triage" => condense_groups(&mut fields),
+            "gate" => super::release::condense_gate(&mut fields),
+            "defect" => super::release::condense_defects(&mut fields),
             _ => {}
         }
 
@@ -58,7 +60,7 @@ impl Brief {
         let titles: HashMap<&Value, &Value> =
             tests.iter().filter_map(Value::as_array).flatten().map(|test| (&test["id"], &test["title"])).collect();
         for name in FINDINGS {
-            if let Some(Value::Array(findings)) = fields.get_mut(name).filter(|_| tool != "scan") {
+            if let Some(Value::Array(findings)) = fields.get_mut(name).filter(|_| !matches!(tool, "scan" | "gate")) {
                 *findings = causes(std::mem::take(findings), &titles);
             }
         }
@@ -71,7 +73,10 @@ impl Brief {
         let has_packs = fields.contains_key("packs");
         let whole = Value::Object(fields);
         Self {
-            verdict: verdict.unwrap_or_else(|| format!("{} in all.", whole["total"])),
+            verdict: verdict.unwrap_or_else(|| match whole["total"].is_null() {
+                true => "Here it is.".to_owned(),
+                false => format!("{} in all.", whole["total"]),
+            }),
             next: advice::next(tool, input, &whole),
             again: advice::again(tool, &whole),
             elsewhere: advice::elsewhere(&whole),

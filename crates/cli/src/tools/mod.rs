@@ -4,6 +4,7 @@ mod advice;
 mod background;
 mod brief;
 mod list;
+mod release;
 mod reply;
 pub mod resources;
 

@@ -163,7 +163,7 @@ fn write_list(text: &mut String, name: &str, items: &[Value]) {
     for item in items {
         let _ = match name {
             _ if FINDINGS.contains(&name) || name == "groups" => write_finding(text, item),
-            "packs" => writeln!(text, "{}", untrusted(item.as_str().unwrap_or_default())),
+            "packs" | "content" => writeln!(text, "{}", untrusted(item.as_str().unwrap_or_default())),
             "edits" => {
                 let change = format!("- {}\n+ {}\n{}", words(item, "before"), words(item, "after"), words(item, "why"));
                 writeln!(
@@ -181,7 +181,7 @@ fn write_list(text: &mut String, name: &str, items: &[Value]) {
                 writeln!(text, "{}", safe(&format!("{}{help}", words(item, "message"))))
             }
             "tests" | "caughtNothing" | "leftOut" | "controls" | "gaps" | "running" | "suites" | "flaky"
-            | "locators" | "goals" | "decisions" | "possibleBugs" => {
+            | "locators" | "goals" | "decisions" | "possibleBugs" | "defects" | "setAside" | "chosen" => {
                 writeln!(text, "{}", untrusted(&item.to_string()))
             }
             _ => writeln!(text, "{}", safe(&item.to_string())),

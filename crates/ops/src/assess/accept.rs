@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 use truegreen_assess::{ACCEPTED_FILE, AcceptedReason, POLICY_LOOSENED, rule};
 use truegreen_evidence::paths::{is_within, relative};
 use truegreen_evidence::text::{decode, shorten};
-use truegreen_evidence::{IoContext, Level, Problem, Reason, Result};
-use truegreen_store::write_atomically;
+use truegreen_evidence::{Level, Problem, Reason, Result};
 
 use super::{Assess, AssessInput};
 use crate::project::Project;
@@ -128,8 +127,7 @@ impl Operation for Accept {
         let path = project.root.join(ACCEPTED_FILE);
         if !added.is_empty() {
             accepted.reasons.extend(added.iter().cloned());
-            std::fs::create_dir_all(path.parent().unwrap_or(&path)).could_not("create", &path)?;
-            write_atomically(&path, accepted.to_text().as_bytes())?;
+            project.write_shared(ACCEPTED_FILE, &accepted.to_text())?;
         }
         Ok(AcceptDocument {
             schema: AcceptSchema::Current,
@@ -156,6 +154,9 @@ fn present_reasons(context: &Context, project: &Project, input: &AcceptInput) ->
         reasons.extend(
             Assess::perform(context, AssessInput { since: input.since.clone(), ..AssessInput::default() })?.findings,
         );
+    }
+    if !input.all {
+        reasons.extend(crate::defect::weakenings(context, project)?);
     }
     reasons.retain(|reason| reason.level != Level::Off);
     Ok(reasons)

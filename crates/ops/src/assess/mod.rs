@@ -1,6 +1,7 @@
 //! `assess`: what the source alone says of the tests.
 
 pub mod accept;
+pub(crate) mod links;
 pub(crate) mod since;
 
 use schemars::JsonSchema;
@@ -11,6 +12,7 @@ use truegreen_evidence::{Level, Outcome, Problem, Reason, Result};
 use truegreen_source::{Overlay, Workspace, files_in, is_script};
 
 use crate::project::Project;
+use crate::requirements::Requirements;
 use crate::table::schema_name;
 use crate::{Context, Effect, Operation};
 
@@ -27,6 +29,9 @@ pub struct AssessInput {
     /// Also ask whether the tests were weakened since this git revision.
     #[schemars(extend("x-value" = "REF"))]
     pub since: Option<String>,
+    /// Check the tests' links against these files or folders, in place of the config's.
+    #[schemars(extend("x-value" = "PATH"))]
+    pub requirements: Vec<String>,
     /// Make warnings block.
     pub strict: bool,
 }
@@ -67,6 +72,7 @@ impl Operation for Assess {
     fn perform(context: &Context, input: AssessInput) -> Result<AssessDocument> {
         let project = Project::open(context)?;
         let policy = project.policy(input.strict)?;
+        let requirements = Requirements::if_named(context, &project, &input.requirements)?;
         let (mut files, mut named, mut places) = (Vec::new(), Vec::new(), Vec::new());
         for given in if input.paths.is_empty() { vec![".".to_owned()] } else { input.paths } {
             let path = dunce::canonicalize(context.path(&given)?).map_err(|error| {
@@ -91,10 +97,23 @@ impl Operation for Assess {
         named.sort();
 
         let workspace = Workspace::new(&project.root, Overlay::new());
-        let weakened =
-            input.since.map(|reference| since::weakenings(&project, &workspace, &reference, &policy)).transpose()?;
-        let assessment =
+        let weakened = input
+            .since
+            .map(|reference| since::weakenings(&project, &workspace, &reference, &policy, requirements.as_ref()))
+            .transpose()?;
+        let mut assessment =
             assess(&workspace, &files, |file| named.binary_search_by(|name| name.as_str().cmp(file)).is_ok());
+        if let Some(Requirements { catalog, .. }) = &requirements {
+            let (survey, is_whole) =
+                (truegreen_assess::links::survey(&workspace, &files), places.iter().any(|it| it.0 == "."));
+            assessment.findings.extend(links::to_nothing(catalog, &survey));
+            assessment.limits.extend(links::limits(&survey));
+            // Whoever asks about a few files does not ask what the others lack.
+            if is_whole || !input.requirements.is_empty() {
+                let others = if is_whole { Default::default() } else { links::of_project(&project, &workspace)? };
+                assessment.findings.extend(links::unlinked(catalog, &[&survey, &others]));
+            }
+        }
         // A change to a config or a helper weakens the named tests from outside, so only other specs are left out.
         let is_wanted = |reason: &Reason| {
             reason.location.as_ref().is_none_or(|at| {

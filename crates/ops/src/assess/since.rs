@@ -1,7 +1,7 @@
 //! `--since REF`: the tests, and truegreen's own policy, against an earlier revision.
 
 use truegreen_assess::since::Revisions;
-use truegreen_assess::{ACCEPTED_FILE, Accepted, POLICY_LOOSENED, Policy, RULES};
+use truegreen_assess::{ACCEPTED_FILE, Accepted, POLICY_LOOSENED, Policy, REQUIREMENT_LOOSENED, RULES};
 use truegreen_evidence::text::{count, decode, some_of};
 use truegreen_evidence::{Level, Location, Reason, Result};
 use truegreen_runner::playwright::Args;
@@ -9,14 +9,27 @@ use truegreen_source::{Overlay, Workspace, files_in, git, is_script, is_snapshot
 
 use crate::config::{CONFIG_FILE, Config, DEFAULT_SUITE};
 use crate::project::Project;
+use crate::requirements::Requirements;
 
 /// With their levels settled.
-pub fn weakenings(project: &Project, now: &Workspace, reference: &str, policy: &Policy) -> Result<Vec<Reason>> {
+pub fn weakenings(
+    project: &Project,
+    now: &Workspace,
+    reference: &str,
+    policy: &Policy,
+    requirements: Option<&Requirements>,
+) -> Result<Vec<Reason>> {
     let root = &project.root;
-    let changed = git::earlier_files(root, &git::base(root, reference)?, is_compared)?;
+    let base = git::base(root, reference)?;
+    let changed = git::earlier_files(root, &base, is_compared)?;
     let mut files = files_in(root, root)?;
     files.sort();
-    weakenings_of(project, now, &changed, &files, policy)
+    let mut reasons = weakenings_of(project, now, &changed, &files, policy)?;
+    if let Some(requirements) = requirements {
+        let reason = |(at, what): (Location, String)| policy.apply(REQUIREMENT_LOOSENED.reason(&what).at(at, &what));
+        reasons.extend(requirements.catalog.loosenings(&requirements.at(project, &base)?).into_iter().map(reason));
+    }
+    Ok(reasons)
 }
 
 pub fn is_compared(file: &str) -> bool {
@@ -126,6 +139,9 @@ fn loosenings(before: &Config, now: &Config) -> Vec<String> {
     if includes_less || (before.source.documentation && !now.source.documentation) {
         found.push("the source covers fewer files".to_owned());
     }
+    let dropped = missing(before.requirements.all(), now.requirements.all());
+    found.extend(dropped.iter().map(|path| format!("the requirements at `{path}` are no longer named")));
+    found.extend(now.gate.lighter_than(&before.gate).iter().map(|key| format!("`gate.{key}` weighs less")));
     let new_signers = now.signers.iter().filter(|(_, key)| !before.signers.values().any(|known| known == *key));
     found.extend(new_signers.map(|(name, _)| format!("the signer `{name}` is newly trusted")));
     found
@@ -144,6 +160,9 @@ mod tests {
             ("", "suites: { default: { args: [--grep, smoke] } }"),
             ("suites: { a: {} }\nfresh: { suites: [default, a] }", "suites: { a: {} }"),
             ("", "source: { exclude: [src] }"),
+            ("requirements: a", ""),
+            ("", "gate: { defects: { high: risk } }"),
+            ("gate: { trusted: true }", ""),
             ("source: { include: [a, b] }", "source: { include: [a] }"),
         ] {
             let (strict, loose) = (Config::parse(strict).unwrap(), Config::parse(loose).unwrap());

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::json;
 use truegreen_evidence::text::decode;
-use truegreen_evidence::{IoContext, Problem, Result};
+use truegreen_evidence::{IoContext, Problem, Result, Written};
 
 use super::Provider;
 
@@ -42,15 +42,13 @@ pub fn reply(provider: &Provider, goal: Option<&str>, position: usize, controls:
     let no_file = || Problem::new("bad-script", "The script provider has no file.", "Name it with `--model FILE`.");
     let file = provider.model.as_deref().ok_or_else(no_file)?;
     let path = provider.folder.join(file);
-    let options = serde_saphyr::options! { with_snippet: false };
-    let script: Script =
-        serde_saphyr::from_str_with_options(&decode(&std::fs::read(&path).could_not("read", &path)?), options)
-            .map_err(|error| {
-                wrong(format!(
-                    "The script {file} cannot be read: {}.",
-                    error.render_with_formatter(&serde_saphyr::UserMessageFormatter)
-                ))
-            })?;
+    let written =
+        Written { file: file.to_owned(), text: decode(&std::fs::read(&path).could_not("read", &path)?).into_owned() };
+    let unreadable = |problem: Problem| {
+        let line = problem.location.map_or(1, |at| at.line);
+        wrong(format!("The script {file} is wrong at line {line}. {} {}", problem.message, problem.help))
+    };
+    let script: Script = written.yaml("bad-script").map_err(unreadable)?.pop().unwrap_or_default();
 
     let Some(goal) = goal else {
         let control = script.heal.iter().find_map(|name| number_of(name, controls));

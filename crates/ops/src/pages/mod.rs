@@ -3,7 +3,7 @@
 mod crawl;
 pub mod inspect;
 pub mod repro;
-mod saved;
+pub(crate) mod saved;
 pub mod scan;
 mod settings;
 mod target;

@@ -8,7 +8,7 @@ use truegreen_evidence::paths::relative;
 use truegreen_evidence::{IoContext, Problem, Result};
 use truegreen_page::site::is_loopback;
 use truegreen_scan::repro::{Landmark, Spec, Style, of_finding, of_goal, of_pages};
-use truegreen_scan::{Check, LinkChecker, PageFinding, Report};
+use truegreen_scan::{Check, LinkChecker};
 use truegreen_store::write_new;
 use url::Url;
 
@@ -73,26 +73,6 @@ pub struct ReproDocument {
 
 fn wrong_call<T>(message: impl Into<String>, help: &str) -> Result<T> {
     Err(Problem::new("bad-argument", message, help))
-}
-
-fn finding(context: &Context, project: &Project, input: &ReproInput) -> Result<(PageFinding, Report)> {
-    let named = input.from.as_deref().map(|name| saved::named(context, project, name)).transpose()?;
-    for scan in named.into_iter().chain(saved::recent(project).take_while(|_| input.from.is_none())) {
-        let all = [&scan.findings, &scan.fixed, &scan.set_aside].into_iter().flatten();
-        match all.filter(|finding| finding.id.starts_with(&input.target)).collect::<Vec<_>>()[..] {
-            [] => {}
-            [finding] => return Ok((finding.clone(), scan)),
-            _ => {
-                return wrong_call(
-                    format!("Several findings have an id that starts with {:?}.", input.target),
-                    "Give more of the id.",
-                );
-            }
-        }
-    }
-    let place = input.from.as_deref().unwrap_or("this project's recent scans");
-    let message = format!("No finding in {place} has an id that starts with {:?}.", input.target);
-    Err(Problem::new("unknown-finding", message, "`truegreen scan URL` prints the ids."))
 }
 
 fn landmarks(
@@ -212,7 +192,7 @@ impl Operation for Repro {
             );
         }
         let spec = if is_an_id {
-            let (finding, scan) = finding(context, &project, &input)?;
+            let (finding, scan) = saved::finding(context, &project, &input.target, input.from.as_deref())?;
             let stored = scan.storage_state.map(|file| relative(&project.root.join(file), &context.host.cwd));
             (style.device, style.storage_state) = (scan.device, style.storage_state.take().or(stored));
             style.ignores_https_errors |= scan.ignore_https_errors && !settings.ignores_https_errors;

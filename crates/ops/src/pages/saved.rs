@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use truegreen_evidence::text::decode;
 use truegreen_evidence::{IoContext, Problem, Result};
-use truegreen_scan::Report;
+use truegreen_scan::{PageFinding, Report};
 
 use crate::Context;
 use crate::project::Project;
@@ -20,8 +20,27 @@ pub fn named(context: &Context, project: &Project, name: &str) -> Result<Report>
     read(&project.store.scans().into_iter().next().ok_or_else(none)?, name)
 }
 
+/// The finding whose id starts so, in the scan that `from` names or else in the recent ones.
+pub fn finding(context: &Context, project: &Project, id: &str, from: Option<&str>) -> Result<(PageFinding, Report)> {
+    let named = from.map(|name| named(context, project, name)).transpose()?;
+    for scan in named.into_iter().chain(recent(project).take_while(|_| from.is_none())) {
+        let all = [&scan.findings, &scan.fixed, &scan.set_aside].into_iter().flatten();
+        match all.filter(|finding| finding.id.starts_with(id)).collect::<Vec<_>>()[..] {
+            [] => {}
+            [finding] => return Ok((finding.clone(), scan)),
+            _ => {
+                let message = format!("Several findings have an id that starts with {id:?}.");
+                return Err(Problem::new("bad-argument", message, "Give more of the id."));
+            }
+        }
+    }
+    let place = from.unwrap_or("this project's recent scans");
+    let message = format!("No finding in {place} has an id that starts with {id:?}.");
+    Err(Problem::new("unknown-finding", message, "`truegreen scan URL` prints the ids."))
+}
+
 /// Ours, newest first.
-pub fn recent(project: &Project) -> impl Iterator<Item = Report> {
+fn recent(project: &Project) -> impl Iterator<Item = Report> {
     project.store.scans().into_iter().filter_map(|path: PathBuf| read(&path, "").ok())
 }
 

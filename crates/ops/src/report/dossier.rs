@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::text::{count, grouped};
 use truegreen_evidence::{AppServer, Digest, IoContext, Level, RECEIPT_FILE, Result, RunId, TestId};
-use truegreen_report::{Dossier, Heading, Standing, Test, Trend};
+use truegreen_report::{Dossier, Heading, SignedGate, Standing, Test, Trend};
 use truegreen_store::{Examined, RunSummary, Store};
 
 use crate::Context;
@@ -36,6 +36,7 @@ pub fn with_dossier<T>(
     require_valid(&run)?;
     let (document, packs) = (RunDocument::of_stored(context, store, &run), Packs::of(context, store, &run));
     let subject = Subject { context, project, run: &run, document: &document, packs: &packs };
+    let gate = crate::gate::latest(context, store, |_, runs| runs.iter().any(|it| it.run_id == *id))?;
     let mut dossier = Dossier {
         heading: heading(&subject)?,
         tests: tests(&subject)?,
@@ -44,6 +45,12 @@ pub fn with_dossier<T>(
         groups: Vec::new(),
         trends: Vec::new(),
         records: Vec::new(),
+        gate: gate.map(|(it, answer)| SignedGate {
+            receipt: relative(&store.run_folder(&it.record.id).join(RECEIPT_FILE), &project.root),
+            id: it.record.id,
+            created_at: it.record.created_at,
+            answer,
+        }),
         pack: &|test| Some(packs.of_test(test)?.0),
         file: &|path| packs.file(path),
     };

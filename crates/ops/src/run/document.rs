@@ -5,8 +5,8 @@ use serde::Serialize;
 use truegreen_evidence::pack::Pack;
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::{
-    AppServer, Capture, Counts, Decision, Failure, GoalResult, MergedShard, Outcome, ProfileRef, RECEIPT_FILE, Reason,
-    RunId, Shard, SuiteRef, Tally, TestResult, Verdict,
+    AppServer, Capture, Chosen, Counts, Decision, Failure, GoalResult, MergedShard, Outcome, ProfileRef, RECEIPT_FILE,
+    Reason, RunId, Shard, SuiteRef, Tally, TestResult, Verdict,
 };
 use truegreen_store::{Examined, NewRun, OpenQuestion, RunStatus, Store, TestOutput};
 
@@ -36,6 +36,9 @@ pub struct RunDocument {
     pub profile: Option<ProfileRef>,
     /// Whether the run was of the whole suite.
     pub full: bool,
+    /// The tests that were picked for their requirements or their defects, and why.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub chosen: Vec<Chosen>,
     pub duration_ms: u64,
     pub phases: Phases,
     pub app_server: AppServer,
@@ -128,6 +131,7 @@ impl RunDocument {
             packs: Vec::new(),
             exports: Vec::new(),
             full: tally.selection.full,
+            chosen: tally.chosen.clone(),
             duration_ms: tally.last_at_ms,
             phases: Phases {
                 setup_ms: planned,

@@ -2,10 +2,12 @@
 
 mod app_ports;
 mod captures;
+mod choice;
 mod dealings;
 mod detach;
 mod document;
 mod head_start;
+mod narrow;
 mod preflight;
 mod session;
 mod source_watch;
@@ -15,14 +17,17 @@ use std::time::Instant;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use truegreen_evidence::{Problem, Purpose, Result, RunPolicy};
+use truegreen_evidence::{Fact, Problem, Purpose, Result, RunPolicy};
 use truegreen_runner::AppUrl;
 use truegreen_runner::playwright::{Args, GoalMode, Launch};
 use truegreen_source::{Overlay, Workspace};
 
+pub(crate) use self::choice::Choice;
+use self::choice::Chooser;
 pub use self::detach::DETACHED_COMMAND;
 pub use self::document::{Phases, RunDocument};
 use self::head_start::HeadStart;
+pub(crate) use self::narrow::narrow;
 pub(crate) use self::session::Locators;
 use self::session::Ordering;
 pub(crate) use self::supervised::Supervised;
@@ -31,6 +36,7 @@ use crate::memory::Learning;
 use crate::models::{ProviderName, choosing};
 use crate::project::Project;
 use crate::report::Exports;
+use crate::requirements::Requirements;
 use crate::shards::{OutFolder, PlanFile};
 use crate::suite::Suite;
 use crate::table::duration;
@@ -50,6 +56,14 @@ pub struct RunInput {
     /// A profile that truegreen.config.yaml names.
     #[schemars(extend("x-value" = "NAME"))]
     pub profile: Option<String>,
+    /// Only the tests that link to this requirement.
+    #[schemars(extend("x-value" = "ID"))]
+    pub requirement: Vec<String>,
+    /// Only the tests of changed requirements and of past defects.
+    pub regression: bool,
+    /// Files or folders of requirements, in place of the config's.
+    #[schemars(extend("x-value" = "PATH", "x-agent" = false))]
+    pub requirements: Vec<String>,
     /// Stop after this long, as in `90s` or `10m`, and leave the run unproven.
     #[schemars(extend("x-value" = "TIME"))]
     pub deadline: Option<String>,
@@ -156,6 +170,16 @@ impl Operation for Run {
 
 /// `is_watching` is for a person who waits to hear of what they just mended.
 pub(crate) fn run(context: &Context, input: RunInput, is_watching: bool) -> Result<RunDocument> {
+    run_of(context, input, is_watching, None)
+}
+
+/// With a `choice`, it runs only those tests.
+pub(crate) fn run_of(
+    context: &Context,
+    input: RunInput,
+    is_watching: bool,
+    choice: Option<Choice>,
+) -> Result<RunDocument> {
     let started = Instant::now();
     let project = Project::open(context)?;
     let context = &choosing(context, &project, input.provider, input.model.as_deref())?;
@@ -171,6 +195,22 @@ pub(crate) fn run(context: &Context, input: RunInput, is_watching: bool) -> Resu
     if input.detach {
         return detach::start(context, &project, RunInput { detach: false, ..input });
     }
+    let workspace = Workspace::new(&project.root, Overlay::new());
+    let is_choosing = input.regression || !input.requirement.is_empty();
+    // A mistake in the requirements is the gate's business, and keeps no plain run from starting.
+    let is_needed = is_choosing || input.since.is_some() || !input.requirements.is_empty();
+    let requirements = Requirements::if_named(context, &project, &input.requirements)
+        .or_else(|problem| if is_needed { Err(problem) } else { Ok(Some(Requirements::default())) })?;
+    let mut preamble =
+        Vec::from_iter(requirements.as_ref().map(|it| Fact::Requirements { digests: it.catalog.digests() }));
+    let none = Requirements::default();
+    let chooser =
+        Chooser { context, project: &project, suite: &suite, requirements: requirements.as_ref().unwrap_or(&none) };
+    let asked =
+        is_choosing.then(|| chooser.asked(&input.requirement, input.regression, input.since.as_deref())).transpose()?;
+    if let Some(choice) = choice.or(asked) {
+        preamble.push(Fact::Chosen { tests: chooser.pick(&choice, &mut launch, &workspace)? });
+    }
     exports.clear(&suite.reference)?;
     let out = input.out.as_deref().map(|folder| OutFolder::clear(context, &project, folder)).transpose()?;
     let is_usually_warm = (is_watching || context.caller == Caller::Agent) && !context.is_ci();
@@ -179,15 +219,18 @@ pub(crate) fn run(context: &Context, input: RunInput, is_watching: bool) -> Resu
     } else {
         HeadStart::cold(&project, &suite, &mut launch)?
     };
-    let workspace = Workspace::new(&project.root, Overlay::new());
-    let weakened =
-        input.since.as_deref().map(|reference| weakenings(&project, &workspace, reference, &policy)).transpose()?;
+    let weakened = input
+        .since
+        .as_deref()
+        .map(|reference| weakenings(&project, &workspace, reference, &policy, requirements.as_ref()))
+        .transpose()?;
     let stated =
         RunPolicy { strict: input.strict, report_only: input.report_only, since: input.since, ..RunPolicy::default() };
     let mut learning = Learning::of_run(context, &project, &suite, head_start.standby.is_some());
     let mut supervised = Supervised {
         head_start: Some(head_start),
         stated,
+        preamble,
         weakened: weakened.unwrap_or_default(),
         started,
         deadline,
@@ -202,6 +245,7 @@ pub(crate) fn run(context: &Context, input: RunInput, is_watching: bool) -> Resu
     let run = supervised.run();
     learning.map(Learning::finish);
     let run = run?;
+    crate::defect::reopen(context, &project, &run);
     out.map(|out| out.fill(&project.store, run.id())).transpose()?;
     // The verdict stands, whatever becomes of its copies.
     let lost = |problem: &Problem| {

@@ -288,6 +288,13 @@ impl Journal for Session<'_> {
     fn observed(&mut self, attempt: ObservedAttempt) -> Result<()> {
         self.dealings.test_data.attempt_ended(&attempt.test, attempt.attempt);
         self.judging.watch.compared(&attempt.snapshots);
+        let links = self.run.tally().planned(&attempt.test).and_then(|test| self.judging.judge.links(&attempt, test));
+        if let Some(mut links) = links {
+            let claims = links.claims.iter_mut().map(|check| &mut check.claim);
+            let ids = links.requirements.iter_mut().map(|link| &mut link.id).chain(claims);
+            ids.for_each(|id| *id = self.dealings.redactor.hide_values(id));
+            self.record(Witness::Worker, Fact::Linked(links))?;
+        }
         let reasons =
             self.run.tally().planned(&attempt.test).map(|planned| self.judging.judge.attempt(&attempt, planned));
         let is_blocked = self.doubt(Witness::Worker, reasons.unwrap_or_default())?;

@@ -49,6 +49,8 @@ pub struct Supervised<'a> {
     pub ordering: Ordering,
     pub commit: Option<String>,
     pub stated: RunPolicy,
+    /// Facts that are known before it starts.
+    pub preamble: Vec<Fact>,
     pub weakened: Vec<Reason>,
     pub started: Instant,
     pub deadline: Option<Duration>,
@@ -89,6 +91,7 @@ impl<'a> Supervised<'a> {
             ordering: if project.config.schedule != Some(false) { Ordering::Fastest } else { Ordering::Playwrights },
             commit: truegreen_source::git::commit(&project.root),
             stated: RunPolicy::default(),
+            preamble: Vec::new(),
             weakened: Vec::new(),
             started: Instant::now(),
             deadline: None,
@@ -125,6 +128,7 @@ impl<'a> Supervised<'a> {
             mut launch,
             purpose,
             stated,
+            preamble,
             weakened,
             started,
             app,
@@ -151,6 +155,7 @@ impl<'a> Supervised<'a> {
         let mut ran = None;
         let finished = session.record(Witness::Supervisor, Fact::RunStarted(Box::new(start))).and_then(|()| {
             session.record(Witness::Supervisor, Fact::Policy(RunPolicy { files, ..stated }))?;
+            preamble.into_iter().try_for_each(|fact| session.record(Witness::Supervisor, fact))?;
             weakened.into_iter().try_for_each(|reason| session.record(Witness::Source, Fact::Reason(reason)))?;
             if purpose == Purpose::Test {
                 let _output = claim_output(&mut session, suite, &mut launch)?;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use truegreen_evidence::text::{count, some_of};
 use truegreen_evidence::{
-    AppServer, Digest, EVENTS_FILE, Event, Fact, IoContext, Level, PlannedTest, Problem, Reason, Result, RunEnd,
+    AppServer, Digest, EVENTS_FILE, Event, Fact, IoContext, Level, Links, PlannedTest, Problem, Reason, Result, RunEnd,
     RunPolicy, RunStart, Selection, TestId, TestSet, TestStatus, Witness,
 };
 use truegreen_store::{EVIDENCE_FOLDER, NewRun, read_output};
@@ -103,7 +103,9 @@ impl<'a> Replay<'a> {
             let Event { witness, mut fact, .. } = event.map_err(Problem::internal)?;
             self.ended += usize::from(fact == Fact::ExecutorEnded);
             let counts = match &mut fact {
-                Fact::AttemptStarted { test, .. } | Fact::StepEnded { test, .. } => is_own(self, test),
+                Fact::AttemptStarted { test, .. } | Fact::StepEnded { test, .. } | Fact::Linked(Links { test, .. }) => {
+                    is_own(self, test)
+                }
                 Fact::AttemptEnded(attempt) => {
                     attempt.slot.iter_mut().for_each(|slot| slot.shard = Some(position as u32 + 1));
                     is_own(self, &attempt.test)
@@ -116,6 +118,7 @@ impl<'a> Replay<'a> {
                 | Fact::RunFailure(_)
                 | Fact::Decided(_)
                 | Fact::GoalEnded(_)
+                | Fact::Requirements { .. }
                 | Fact::Tolerated { .. } => true,
                 _ => false,
             };

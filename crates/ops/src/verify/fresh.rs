@@ -1,22 +1,17 @@
 //! `verify --fresh`: do passed runs of this very source, added up, cover what is required?
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use truegreen_evidence::paths::{is_within, relative};
 use truegreen_evidence::text::{count, some_of};
-use truegreen_evidence::{Digest, Outcome, PlannedTest, Problem, Result, SuiteRef, TestId, TestStatus, Tier};
-use truegreen_runner::playwright::{config_in, is_config_name};
+use truegreen_evidence::{Outcome, PlannedTest, Problem, Result, SuiteRef, TestId, TestStatus};
 use truegreen_source::Tree;
-use truegreen_store::{Examined, RunStatus, RunSummary};
+use truegreen_store::{RunStatus, RunSummary};
 
 use super::coverage::{Coverage, Standing};
-use super::{Signers, VerifiedRun, VerifyDocument, VerifyOutcome, VerifySchema};
+use super::{Present, Signers, VerifiedRun, VerifyDocument, VerifyOutcome, VerifySchema};
 use crate::Context;
-use crate::config::DEFAULT_SUITE;
-use crate::plan::{PlanOutcome, list};
 use crate::project::Project;
 use crate::suite::Suite;
 
@@ -58,22 +53,16 @@ fn inquire(
     suite: Option<&str>,
     is_in_haste: bool,
 ) -> Result<VerifyDocument> {
-    let mut history = project.store.history()?;
-    // Merging old shards again must not bury a failure that came after them.
-    history
-        .sort_by_cached_key(|run| std::cmp::Reverse(run.shards_started_at.clone().unwrap_or(run.started_at.clone())));
+    let present = &Present::of(context, project, source)?;
     let mut inquiry = Inquiry {
         is_in_haste,
-        context,
         project,
         signers: Signers::new(context, project),
-        digest: source.digest(),
-        source,
-        history,
+        present,
         runs: Vec::new(),
         problems: Vec::new(),
     };
-    let suites = inquiry.required(suite)?.iter().map(|suite| inquiry.judge(suite)).collect::<Result<Vec<_>>>()?;
+    let suites = present.required(suite, None)?.iter().map(|suite| inquiry.judge(suite)).collect::<Result<Vec<_>>>()?;
     Ok(VerifyDocument {
         schema: VerifySchema::Current,
         record: None,
@@ -85,12 +74,9 @@ fn inquire(
 }
 
 struct Inquiry<'a> {
-    context: &'a Context,
     project: &'a Project,
     signers: Signers<'a>,
-    source: &'a Tree,
-    digest: Digest,
-    history: Vec<RunSummary>,
+    present: &'a Present<'a>,
     runs: Vec<VerifiedRun>,
     problems: Vec<Problem>,
     is_in_haste: bool,
@@ -109,93 +95,16 @@ struct Sum {
     damage: Vec<Problem>,
 }
 
-/// A run against a deployed app says nothing of the code that is here, unless the suite itself names that profile.
-fn is_of(project: &Project, run: &RunSummary, suite: &SuiteRef) -> bool {
-    let is_of_this_code = |suite: &SuiteRef| {
-        let is_here =
-            |name| project.config.profiles.get(name).is_some_and(|it| !it.tier.is_some_and(Tier::is_deployed));
-        suite.profile.as_ref().is_none_or(is_here)
-    };
-    run.suite.as_ref().is_some_and(|own| {
-        (&own.name, &own.config) == (&suite.name, &suite.config)
-            && (own.profile == suite.profile || (is_of_this_code(own) && is_of_this_code(suite)))
-    })
-}
-
 impl Inquiry<'_> {
-    fn required(&self, name: Option<&str>) -> Result<Vec<Suite>> {
-        let (project, cwd) = (self.project, self.context.host.cwd.as_path());
-        let config = &project.config;
-        let names: Vec<&str> = match name {
-            Some(name) => vec![name],
-            None if !config.fresh.suites.is_empty() => config.fresh.suites.iter().map(String::as_str).collect(),
-            None if config.suites.contains_key(DEFAULT_SUITE) => vec![DEFAULT_SUITE],
-            None if config_in(cwd).is_none() && cwd == project.root => {
-                config.suites.keys().map(String::as_str).collect()
-            }
-            None => Vec::new(),
-        };
-        if !names.is_empty() {
-            return names.into_iter().map(|name| Suite::resolve(project, cwd, Some(name), &[])).collect();
-        }
-        let at_config = |config: String| {
-            let path = project.root.join(config);
-            let folder = if path.is_dir() { &path } else { path.parent().unwrap_or(cwd) };
-            let is_usual = path.is_dir() || config_in(folder).as_ref() == Some(&path);
-            let args = if is_usual { vec![] } else { vec!["--config".to_owned(), relative(&path, folder)] };
-            Suite::resolve(project, &dunce::canonicalize(folder).unwrap_or(folder.to_owned()), None, &args)
-        };
-        self.playwright_configs(cwd).into_iter().map(at_config).collect()
-    }
-
-    /// With nothing named: the config here, or at a monorepo's root every package's. Also any other config below
-    /// this folder that was run on this source, since its failure would be a failure of the code that is here.
-    fn playwright_configs(&self, cwd: &Path) -> BTreeSet<String> {
-        let root = &self.project.root;
-        let here = relative(cwd, root);
-        let in_tree = self
-            .source
-            .files
-            .keys()
-            .filter(|path| is_within(path, &here) && path.rsplit('/').next().is_some_and(is_config_name));
-        let mut configs: BTreeSet<String> = match config_in(cwd) {
-            Some(own) => [relative(&own, root)].into(),
-            None => in_tree.cloned().collect(),
-        };
-        let ran = |is_wanted: &dyn Fn(&RunSummary) -> bool| -> Vec<String> {
-            let suites = self.history.iter().filter(|run| is_wanted(run)).filter_map(|run| run.suite.as_ref());
-            let suites = suites.filter(|suite| suite.name == DEFAULT_SUITE && is_within(&suite.config, &here));
-            suites.map(|suite| suite.config.clone()).filter(|config| root.join(config).exists()).collect()
-        };
-        // A run in a folder with no config is a suite only where there is nothing better.
-        configs.extend(
-            ran(&|run| run.sources.contains(&self.digest)).into_iter().filter(|config| root.join(config).is_file()),
-        );
-        if configs.is_empty() {
-            configs.extend(
-                cwd.ancestors()
-                    .take_while(|folder| folder.starts_with(root))
-                    .find_map(config_in)
-                    .map(|file| relative(&file, root)),
-            );
-        }
-        if configs.is_empty() {
-            configs.extend(ran(&|_| true));
-        }
-        if configs.is_empty() {
-            configs.insert(here);
-        }
-        configs
-    }
-
     fn add_up(&mut self, suite: &SuiteRef) -> Result<Sum> {
         let (mut sum, mut skipped) = (Sum::default(), Vec::new());
         // A finished run that cannot be read at all may be of any suite and any source.
         let is_unreadable = |run: &RunSummary| run.suite.is_none() && run.status != RunStatus::Running;
         let is_relevant = |run: &&RunSummary| {
-            is_unreadable(run) || (is_of(self.project, run, suite) && run.sources.contains(&self.digest))
+            is_unreadable(run)
+                || (self.present.is_of(run.suite.as_ref(), suite) && run.sources.contains(&self.present.digest))
         };
-        for summary in self.history.iter().filter(is_relevant) {
+        for summary in self.present.history.iter().filter(is_relevant) {
             let run = self.project.store.examine(&summary.run_id)?;
             if !run.problems.is_empty() {
                 // It may have been a failure, so nothing older can be relied on.
@@ -204,7 +113,8 @@ impl Inquiry<'_> {
                 sum.damage = run.problems.iter().cloned().map(name).collect();
                 break;
             }
-            if !self.speaks_for_now(&run, &mut sum) {
+            if let Err(changed) = self.present.is_spoken_for(&run) {
+                sum.changed_inputs.extend(changed);
                 continue;
             }
             let (verdict, tally) = (run.verdict(), &run.tally);
@@ -230,20 +140,6 @@ impl Inquiry<'_> {
         Ok(sum)
     }
 
-    /// Asks the run itself, since the index is not signed.
-    fn speaks_for_now(&self, run: &Examined, sum: &mut Sum) -> bool {
-        let end = run.tally.end.as_ref();
-        let is_this_source = run.tally.start.as_ref().is_some_and(|start| start.source == self.digest)
-            || end.is_some_and(|end| end.stands_for_end && end.source == self.digest);
-        let has_changed = |(file, digest): &(&String, &Digest)| {
-            Digest::of_file(&self.project.root.join(file)).ok().as_ref() != Some(digest)
-        };
-        let changed: Vec<&String> =
-            end.iter().flat_map(|end| &end.inputs).filter(has_changed).map(|(file, _)| file).collect();
-        sum.changed_inputs.extend(changed.iter().map(|file| file.to_string()));
-        is_this_source && changed.is_empty()
-    }
-
     fn judge(&mut self, suite: &Suite) -> Result<FreshSuite> {
         let sum = self.add_up(&suite.reference)?;
         let mut fresh = FreshSuite {
@@ -254,11 +150,12 @@ impl Inquiry<'_> {
             failed_tests: Vec::new(),
             missing_tests: Vec::new(),
         };
-        let run_it = format!("Run {}.", self.command_for(suite));
-        let last = self.history.iter().find(|run| is_of(self.project, run, &suite.reference));
+        let run_it = format!("Run {}.", self.present.command_for(suite));
+        let last = self.present.history.iter().find(|run| self.present.is_of(run.suite.as_ref(), &suite.reference));
         if let Some(last) = last.filter(|_| sum.runs == 0 && sum.damage.is_empty()) {
             let earlier = last.sources.last().and_then(|digest| self.project.earlier_tree(digest));
-            fresh.changed_files = earlier.map(|earlier| self.source.changes_since(&earlier)).unwrap_or_default();
+            fresh.changed_files =
+                earlier.map(|earlier| self.present.source.changes_since(&earlier)).unwrap_or_default();
             fresh.changed_files.extend(sum.changed_inputs);
             fresh.outcome = VerifyOutcome::Stale;
             let message = match fresh.changed_files.as_slice() {
@@ -300,7 +197,8 @@ impl Inquiry<'_> {
             return Ok(fresh);
         }
 
-        let whole = if sum.whole.is_empty() { self.listed(suite) } else { Ok(sum.whole.into_values().collect()) };
+        let whole =
+            if sum.whole.is_empty() { self.present.listed(suite) } else { Ok(sum.whole.into_values().collect()) };
         let problem = match whole {
             Ok(whole) => {
                 fresh.missing_tests = whole
@@ -336,31 +234,5 @@ impl Inquiry<'_> {
         }
         self.problems.push(problem);
         Ok(fresh)
-    }
-
-    fn listed(&self, suite: &Suite) -> std::result::Result<Vec<PlannedTest>, String> {
-        let plan = list(self.context, self.project, suite).map_err(|problem| problem.message)?;
-        match plan.failures.first() {
-            _ if plan.outcome == PlanOutcome::Ready => Ok(plan.tests),
-            Some(failure) => Err(failure.message.lines().next().unwrap_or_default().to_owned()),
-            None => Err("it has no tests.".to_owned()),
-        }
-    }
-
-    fn command_for(&self, suite: &Suite) -> String {
-        let (name, config) = (&suite.reference.name, self.project.root.join(&suite.reference.config));
-        if self.project.config.suites.contains_key(name) {
-            return if name == DEFAULT_SUITE {
-                "`truegreen run`".to_owned()
-            } else {
-                format!("`truegreen run --suite {name}`")
-            };
-        }
-        let is_usual = config.is_dir() || config_in(&suite.folder).as_ref() == Some(&config);
-        let flag = if is_usual { String::new() } else { format!(" -c {}", relative(&config, &suite.folder)) };
-        match relative(&suite.folder, &self.context.host.cwd).as_str() {
-            "." => format!("`truegreen run{flag}`"),
-            folder => format!("`truegreen run{flag}` in {folder}"),
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod coverage;
 pub(crate) mod fresh;
+mod present;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,7 @@ use truegreen_evidence::{Digest, Outcome, Problem, PublicKey, RecordKind, Result
 use truegreen_store::{Examined, ExaminedRecord, RunStatus, examine_folder, keys};
 
 pub use self::fresh::{FreshSuite, NamedTest};
+pub(crate) use self::present::Present;
 use crate::project::Project;
 use crate::table::schema_name;
 use crate::{Context, Effect, Operation};
@@ -155,7 +157,7 @@ fn verify_one(context: &Context, project: &Project, name: &str) -> Result<Verify
     })
 }
 
-fn unsigned(run: &Examined) -> Problem {
+pub(crate) fn unsigned(run: &Examined) -> Problem {
     let (message, help) = match run.status {
         RunStatus::Running => ("is still going", "`truegreen result --wait` waits for it."),
         _ => ("has no receipt", "It was killed before it could sign one. Run again."),
@@ -211,7 +213,7 @@ impl<'a> Signers<'a> {
         Self { project, own: keys.into_iter().flatten().flatten().map(|key| key.public()).collect() }
     }
 
-    fn of(&self, key: &PublicKey) -> Signer {
+    pub fn of(&self, key: &PublicKey) -> Signer {
         let name = self.project.config.signer_name(key);
         let trust = match name {
             Some(_) => Trust::Trusted,
@@ -222,6 +224,12 @@ impl<'a> Signers<'a> {
     }
 
     pub fn describe(&self, run: &Examined) -> VerifiedRun {
+        let (signer, local_shards) = self.of_run(run);
+        VerifiedRun { run_id: run.id.clone(), outcome: run.verdict().outcome, signer, local_shards }
+    }
+
+    /// With the shards whose keys the config does not list.
+    pub fn of_run(&self, run: &Examined) -> (Option<Signer>, Vec<u32>) {
         let is_listed = |pem: &str| PublicKey::parse(pem).is_some_and(|key| self.of(&key).trust == Trust::Trusted);
         let local = run.tally.shards.iter().filter(|shard| !shard.replaced && !is_listed(&shard.public_key));
         let local_shards: Vec<u32> = local.map(|shard| shard.index).collect();
@@ -229,6 +237,6 @@ impl<'a> Signers<'a> {
         if let Some(signer) = signer.as_mut().filter(|it| it.trust == Trust::Trusted && !local_shards.is_empty()) {
             signer.trust = Trust::Local;
         }
-        VerifiedRun { run_id: run.id.clone(), outcome: run.verdict().outcome, signer, local_shards }
+        (signer, local_shards)
     }
 }

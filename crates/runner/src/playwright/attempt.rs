@@ -110,6 +110,7 @@ pub fn observation(ended: Ended, test: TestId, status: AttemptStatus, root: &Pat
     let check = |check: SeenCheck| Check {
         location: check.at.within(root),
         failed_in: own_frames(&check.stack).map(|place| place.within(root)).collect(),
+        via: check.via.iter().map(|place| place.within(root)).collect(),
         empty_lists: check.empty_lists.iter().map(|place| place.within(root)).collect(),
         facts: check.facts,
     };
@@ -146,6 +147,7 @@ pub fn observation(ended: Ended, test: TestId, status: AttemptStatus, root: &Pat
         snapshots: seen.snapshots.into_iter().map(snapshot).collect(),
         ignores_snapshots: seen.ignores_snapshots,
         origins: seen.origins,
+        annotations: seen.annotations,
     }
 }
 

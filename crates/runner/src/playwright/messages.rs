@@ -9,7 +9,7 @@ use truegreen_evidence::{Location, Slot};
 
 use super::BrowserStart;
 use crate::schedule::Unit;
-use crate::{Attachment, CheckFacts, ModifierKind, ObservedSnapshot, Phase, WebServer};
+use crate::{Annotation, Attachment, CheckFacts, ModifierKind, ObservedSnapshot, Phase, WebServer};
 
 #[derive(Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "kebab-case", rename_all_fields = "camelCase")]
@@ -278,6 +278,8 @@ pub struct Seen {
     pub not_observed: Vec<String>,
     #[serde(default)]
     pub origins: Vec<String>,
+    #[serde(default)]
+    pub annotations: Vec<Annotation>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -308,6 +310,8 @@ pub struct FailedCheck {
 #[serde(rename_all = "camelCase")]
 pub struct SeenCheck {
     pub at: Place,
+    #[serde(default)]
+    pub via: Vec<Place>,
     pub empty_lists: Vec<Place>,
     pub stack: String,
     #[serde(flatten)]

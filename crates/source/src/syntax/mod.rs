@@ -177,6 +177,31 @@ impl Module {
         imported.chain(passed_on).chain(self.star_exports.iter().map(String::as_str))
     }
 
+    /// Each with its offset, and with its marks.
+    pub fn comments(&self) -> impl Iterator<Item = (u32, &str)> {
+        self.comments.iter().map(|&(start, end)| (start, &self.text[start as usize..end as usize]))
+    }
+
+    /// What the comment at this offset is about: the statement that it ends the line of, or else what comes next.
+    pub fn subject_of_comment(&self, offset: u32, comment: &str) -> Option<Node<'_>> {
+        let (before, after) = (&self.text[..offset as usize], &self.text[offset as usize + comment.len()..]);
+        let code = before.rsplit('\n').next().unwrap_or_default();
+        let ends_its_line = after.lines().next().is_none_or(|rest| rest.trim().is_empty());
+        if ends_its_line && !code.trim().is_empty() {
+            let last = self.node_around(before.trim_end().trim_end_matches([';', ',']).len().checked_sub(1)? as u32)?;
+            let is_whole = |node: &Node| {
+                matches!(node.kind(), Kind::Statement | Kind::Return | Kind::Declarator)
+                    || node
+                        .parent()
+                        .is_some_and(|it| matches!(it.kind(), Kind::Array | Kind::Block | Kind::Class | Kind::Program))
+            };
+            return last.with_ancestors().find(is_whole);
+        }
+        let next = self.entries.partition_point(|entry| entry.start < offset).max(1);
+        let next = (next < self.entries.len()).then(|| self.node(next as u32))?;
+        self.node_around(offset).is_none_or(|around| around.contains(next)).then_some(next)
+    }
+
     fn line_starts(&self) -> &[u32] {
         self.line_starts
             .get_or_init(|| [0].into_iter().chain(self.text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect())
@@ -202,7 +227,10 @@ impl Module {
 
     /// The innermost node at a position from a stack trace.
     pub fn node_at(&self, location: &Location) -> Option<Node<'_>> {
-        let offset = self.offset(location)?;
+        self.node_around(self.offset(location)?)
+    }
+
+    fn node_around(&self, offset: u32) -> Option<Node<'_>> {
         let last_started = self.entries.partition_point(|entry| entry.start <= offset).checked_sub(1)?;
         self.node(last_started as u32)
             .with_ancestors()

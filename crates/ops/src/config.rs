@@ -1,7 +1,5 @@
 //! `truegreen.config.yaml`. It is data, never code, and everything works without it.
 
-mod mistake;
-
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::Path;
@@ -11,11 +9,10 @@ use serde::Deserialize;
 use truegreen_assess::{Levels, Override, RULES, rule};
 use truegreen_environment::{Check, DEFAULT_PROFILE, Declared, Hook, Profile, RedactConfig, or_empty};
 use truegreen_evidence::text::suggestion;
-use truegreen_evidence::{Problem, PublicKey, Result, Written, text};
+use truegreen_evidence::{Problem, PublicKey, Result, SuiteRef, Tier, Written, text};
 use truegreen_runner::playwright::GoalMode;
 use truegreen_source::Scope;
 
-use self::mistake::mistake;
 use crate::models::{Budget, ProviderName};
 
 pub const CONFIG_FILE: &str = "truegreen.config.yaml";
@@ -75,8 +72,13 @@ pub struct Config {
     /// What the `testData` fixture can make, by name.
     #[serde(deserialize_with = "or_empty")]
     pub test_data: BTreeMap<String, Hook>,
+    /// Files of requirements, or folders of them, from the project's root.
+    #[serde(deserialize_with = "or_empty")]
+    pub requirements: Paths,
+    #[serde(deserialize_with = "or_empty")]
+    pub gate: truegreen_gate::Policy,
     #[serde(skip)]
-    written: Written,
+    pub(crate) written: Written,
 }
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -93,6 +95,29 @@ pub struct SuiteConfig {
     pub env: BTreeMap<String, String>,
     /// The profile that it runs under when `--profile` is not given.
     pub profile: Option<String>,
+}
+
+/// One path, or a list of them.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a path, or a list of paths, is expected")]
+pub enum Paths {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl Default for Paths {
+    fn default() -> Self {
+        Self::Several(Vec::new())
+    }
+}
+
+impl Paths {
+    pub fn all(&self) -> &[String] {
+        match self {
+            Self::One(path) => std::slice::from_ref(path),
+            Self::Several(paths) => paths,
+        }
+    }
 }
 
 /// Which tests get an evidence pack.
@@ -212,19 +237,14 @@ impl Config {
             version: u32,
         }
         let written = Written { file: CONFIG_FILE.into(), text: text.into() };
-        if let Some(Versioned { version }) =
-            serde_saphyr::from_str(text).ok().filter(|it: &Versioned| it.version > VERSION)
-        {
-            let message = format!("{CONFIG_FILE} has format version {version}; this truegreen reads {VERSION}.");
-            return Err(Problem::new("newer-format", message, "Update truegreen.").at(written.place(&["version"])));
+        let stated = written.yaml::<Versioned>("bad-config").ok().and_then(|it| Some(it.first()?.version));
+        written.check_version(stated, VERSION)?;
+        let mut documents = written.yaml::<Self>("bad-config")?;
+        if documents.len() > 1 {
+            let message = format!("{CONFIG_FILE} holds several documents.");
+            return Err(written.problem("bad-config", &["---"], message, "Take out the `---` between them."));
         }
-        let options = serde_saphyr::options! { with_snippet: false };
-        // `on` and `NO` are text in a check's value or a hook's body, and a switch still takes `yes` and `no`.
-        let strict = serde_saphyr::options! { with_snippet: false, strict_booleans: true };
-        let config: Option<Self> = serde_saphyr::from_str_with_options(text, strict)
-            .or_else(|_| serde_saphyr::from_str_with_options(text, options))
-            .map_err(mistake)?;
-        let config = Self { written: written.clone(), ..config.unwrap_or_default() };
+        let config = Self { written: written.clone(), ..documents.pop().unwrap_or_default() };
 
         config.declared().check()?;
         for name in config.suites.values().flatten().filter_map(|suite| suite.profile.as_ref()) {
@@ -292,6 +312,12 @@ impl Config {
         let usual = self.profiles.contains_key(DEFAULT_PROFILE).then_some(DEFAULT_PROFILE);
         let name = chosen.or(suite.profile.as_deref()).or(usual);
         name.map(|name| self.declared().profile(name).map(|_| name.to_owned())).transpose()
+    }
+
+    /// As opposed to an app that is deployed somewhere.
+    pub(crate) fn is_of_this_code(&self, suite: &SuiteRef) -> bool {
+        let is_here = |name| self.profiles.get(name).is_some_and(|it| !it.tier.is_some_and(Tier::is_deployed));
+        suite.profile.as_ref().is_none_or(is_here)
     }
 
     fn try_scope(&self) -> std::result::Result<Scope, (String, String)> {
