@@ -7,7 +7,7 @@ import { fail } from '../scripts/commands.mjs';
 import { installPacked } from '../scripts/install-packed.mjs';
 import relocate from './relocate.mjs';
 
-const BENCHMARKS = ['run', 'assess', 'mcp', 'goal', 'prove', 'scan', 'redact', 'report', 'speed', 'soak'];
+const BENCHMARKS = ['run', 'assess', 'mcp', 'goal', 'prove', 'scan', 'redact', 'report', 'gate', 'speed', 'soak'];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

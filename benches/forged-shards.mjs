@@ -6,8 +6,8 @@ import path from 'node:path';
 /** @type {(bytes: string | Buffer) => string} */
 const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
 
-/** @type {(from: string, to: string, total: number) => void} */
-export function forgeShards(from, to, total) {
+/** @type {(from: string, to: string, total: number, edit?: (event: any, index: number) => void) => void} */
+export function forgeShards(from, to, total, edit) {
   const lines = fs.readFileSync(path.join(from, 'events.jsonl'), 'utf8').trimEnd().split('\n');
   const envelope = JSON.parse(fs.readFileSync(path.join(from, 'receipt.json'), 'utf8'));
   const ids = lines
@@ -28,6 +28,7 @@ export function forgeShards(from, to, total) {
       if (event.kind === 'test-planned')
         Object.assign(event, { id: idIn(index, event.id), file: `${index}/${event.file}` });
       if (event.test) event.test = idIn(index, event.test);
+      edit?.(event, index);
       return `${JSON.stringify(event)}\n`;
     };
     const events = lines.map(rewrite).join('');

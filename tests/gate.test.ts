@@ -112,7 +112,7 @@ test('is of another requirement', () => {
   ]);
   expect(gate.reasons.find(({ code }) => code === 'unknown-requirement').location).toMatchObject({
     file: 'a.spec.ts',
-    line: 62,
+    line: 61,
   });
 
   const { findings } = await shop.json('assess');

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { countTokens } from 'gpt-tokenizer';
 import { expect, test } from 'vitest';
 import { connect } from './support/mcp';
 import { bin, config, passing, project, spec } from './support/project';
@@ -40,8 +41,7 @@ test('the list of tools is small and honest, and offers no way to accept', async
     'history',
     'assess',
   ]);
-  // No tokeniser takes more than a token for three characters of this.
-  expect(JSON.stringify(tools).length / 3).toBeLessThan(6_000);
+  expect(countTokens(JSON.stringify(tools))).toBeLessThan(6_000);
   await expect(`${JSON.stringify(tools, null, 1)}\n`).toMatchFileSnapshot('surface/tools.txt');
   await expect(call('accept', { all: true })).rejects.toThrow('no tool "accept"');
   expect(await call('heal', { reject: ['abcd'] })).toMatchObject({

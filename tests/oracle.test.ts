@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { OLDER_PLAYWRIGHTS, olderPlaywright } from '../scripts/playwrights.mjs';
-import { byTitle, modules, statuses } from './support/project.ts';
+import { byTitle, installed, modules, statuses } from './support/project.ts';
 import { site } from './support/site.ts';
 
 const SERVER = `let reads = 0;
@@ -14,7 +14,7 @@ require('node:http').createServer(({ url, headers }, response) => {
   response.end('<p>Row</p>'.repeat(300) + '<output id="o"></output><script>fetch("/", { headers: { authorization: "Bearer abc" } }).then(() => (o.value = "Saved"))</script>');
 }).listen(process.argv[2], '127.0.0.1');`;
 
-const SPEC = `import { test, expect } from 'truegreen/playwright';
+const SPEC = `import { test, expect } from ${JSON.stringify(`${installed}/dist/playwright/fixtures.js`)};
 test.describe(() => {
   test.beforeEach(async ({ page }) => {
     await page.goto('/');
@@ -47,7 +47,8 @@ test.each([
       'is signed out': expect.stringContaining('answered 401'),
     });
     expect(byTitle(run, run.reasons, ({ code }) => code)).toEqual({ 'is not awaited': 'unawaited-assertion' });
-    const [{ error, page }] = (await shop.json('result', '--test', 'is lost')).packs;
+    const [{ error, page, steps }] = (await shop.json('result', '--test', 'is lost')).packs;
+    expect(steps.filter(({ depth }) => depth > 0)).toHaveLength(1);
     expect([error.location.line, page.tree[page.near]]).toEqual([9, expect.stringContaining('Saved')]);
   },
 );

@@ -215,7 +215,10 @@ test('a write to another origin needs a permit that a person recorded and that h
     expect(refused).toMatchObject({ exit: 2, error: { message: expect.stringContaining(words) } });
   expect(shop.has('truegreen')).toBe(false);
 
-  const { file, permit } = await approve(`${pay.url}/v1/charges`);
+  const {
+    files: [file],
+    permit,
+  } = await approve(`${pay.url}/v1/charges`);
   const run = await shop.run('--profile', 'staging');
   expect([statuses(run), run.exit, pay.writes()]).toEqual([{ pays: 'passed' }, 0, ['POST /v1/charges/7']]);
   expect(Object.keys(shop.statement(run).predicate.policy.files)).toContain(file);

@@ -44,7 +44,10 @@ test.each(Object.keys(WAYS))(
 
     expect((await call('run')).counts).toMatchObject({ passed: 8, failed: 2 });
     const red = await call('gate');
-    expect([red.outcome, codes(red)]).toEqual(['not-ready', ['tests-failed', 'claim-failed', 'manual-claim']]);
+    expect([red.outcome, codes(red)]).toEqual([
+      'not-ready',
+      ['tests-failed', 'claim-failed', 'claim-unproven', 'manual-claim'],
+    ]);
     expect(red.reasons[1].message).toContain('order/stored failed in desktop, phone');
 
     const { defects } = await call('defect', { action: 'open' });

@@ -1,7 +1,7 @@
 // `truegreen/playwright`: Playwright's `test` with truegreen's fixtures. It also runs under plain `playwright test`.
 import { createRequire } from 'node:module';
 import type * as Playwright from '@playwright/test';
-import { callerOf } from './internals/frames';
+import { asPartOfPlaywright, callerOf } from './internals/frames';
 import { markAsOracle } from './worker/oracles';
 import { stepRecorder } from './worker/steps';
 
@@ -119,17 +119,12 @@ export const test: Playwright.TestType<
   ],
   oracle: [
     async ({ page: own, baseURL }, use) => {
-      const { Reader, pointedAt } = require('./oracle') as typeof import('./oracle');
+      // So its requests are no steps at a line of ours.
+      const { Reader } = asPartOfPlaywright(() => require('./oracle') as typeof import('./oracle'));
       const reader = new Reader(baseURL);
       await reader.listenTo(own);
       const oracle: Oracle = (source, { pointer = '', timeoutMs: timeout, page = own } = {}) => {
-        if (typeof source !== 'string' && typeof source !== 'function')
-          throw new TypeError('oracle takes an address or a function. A value could not be read again.');
-        if (!/^(\/|$)/.test(pointer)) throw new TypeError(`A pointer starts with a slash, as in "/${pointer}".`);
-        const read = async (): Promise<unknown> => {
-          const value = await (typeof source === 'string' ? reader.read(page, source) : source());
-          return value === null ? null : pointedAt(value, pointer);
-        };
+        const read = reader.of(source, page, pointer);
         const message = `The oracle reads ${typeof source === 'string' ? `GET ${source}` : 'by a function'}`;
         markAsOracle(read, oracle);
         return expect.poll(read, { message: pointer ? `${message}, at ${pointer}` : message, timeout });

@@ -10,7 +10,7 @@ class OracleError extends Error {
 }
 
 /** RFC 6901. Undefined where it leads to nothing. */
-export function pointedAt(value: unknown, pointer: string): unknown {
+function pointedAt(value: unknown, pointer: string): unknown {
   const step = (holder: unknown, token: string): unknown => {
     const key = token.replaceAll('~1', '/').replaceAll('~0', '~');
     return holder instanceof Object && Object.hasOwn(holder, key) ? holder[key as never] : undefined;
@@ -59,7 +59,18 @@ export class Reader {
     return this.heard.get(page)!;
   }
 
-  async read(page: Page, address: string): Promise<unknown> {
+  /** The function that reads it once. */
+  of(source: string | (() => unknown), page: Page, pointer: string): () => Promise<unknown> {
+    if (typeof source !== 'string' && typeof source !== 'function')
+      throw new OracleError('It takes an address or a function. A value could not be read again.');
+    if (!/^(\/|$)/.test(pointer)) throw new OracleError(`A pointer starts with a slash, as in "/${pointer}".`);
+    return async () => {
+      const value = await (typeof source === 'string' ? this.read(page, source) : source());
+      return value === null ? null : pointedAt(value, pointer);
+    };
+  }
+
+  private async read(page: Page, address: string): Promise<unknown> {
     const base = this.baseURL ?? page.url();
     if (!URL.canParse(address, base))
       throw new OracleError(`${address} is no address. Set \`baseURL\`, or open a page of the app first.`);

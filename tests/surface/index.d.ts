@@ -29,7 +29,7 @@ export type GoalOutcome = ('replayed' | 'recorded' | 'failed') | 'unsaved';
  */
 export type VerifyOutcome = 'invalid' | 'failed' | 'stale' | 'unproven' | 'valid';
 export type Trust = 'trusted' | 'local' | 'unknown';
-export type RecordKind = 'heal' | 'prove' | 'confirm' | 'cleanup' | 'triage';
+export type RecordKind = 'heal' | 'prove' | 'confirm' | 'cleanup' | 'triage' | 'gate';
 export type FaultKind = 'abort' | 'status' | 'empty' | 'malformed' | 'delay' | 'field' | 'lost-write';
 export type FaultResult = 'survived' | 'caught' | 'broke' | 'not-delivered';
 /**
@@ -83,10 +83,6 @@ export type PageCheck =
   | 'cookies'
   | 'mixed-content'
   | 'weight';
-/**
- * The worst first.
- */
-export type Severity = 'critical' | 'high' | 'medium' | 'low';
 export type BaselineStatus = 'new' | 'unchanged' | 'fixed';
 /**
  * Of several, the last in this list holds.
@@ -94,12 +90,53 @@ export type BaselineStatus = 'new' | 'unchanged' | 'fixed';
 export type CheckStatus = ('ran' | 'not-run') | 'partial' | 'not-applicable';
 export type Testability = 'poor' | 'good' | 'fair';
 export type Stability = 'high' | 'medium' | 'low';
+/**
+ * The worst first. `waiting` needs a person's approval.
+ */
+export type GateOutcome = 'not-ready' | 'waiting' | 'ready-with-risks' | 'ready';
+/**
+ * What something does to the gate: `block` makes it not ready, `approve` has it wait for a person, `risk` makes it
+ * ready with risks, and `allow` is only shown.
+ */
+export type Weight = 'block' | 'approve' | 'risk' | 'allow';
+/**
+ * `approved` is an assumed requirement whose present text a person has approved.
+ */
+export type Authority = 'authoritative' | 'approved' | 'assumed';
+/**
+ * A manual claim is `waiting` or `attested`.
+ */
+export type ClaimStatus = 'failed' | 'unproven' | 'waiting' | 'attested' | 'proven';
+/**
+ * What a test showed of a claim. Only `passed` proves it.
+ */
+export type Showing =
+  | ('failed' | 'passed' | 'not-reached' | 'skipped')
+  | 'test-failed'
+  | 'doubted'
+  | 'no-oracle'
+  | 'outdated'
+  | 'not-counted';
+export type DefectStatus = 'open' | 'closed';
+/**
+ * What the call did. `known` is a cause that had been opened before.
+ */
+export type DefectChange = 'opened' | 'known' | 'reopened' | 'closed' | 'still-fails' | 'unproven';
 export type CleanupOutcome = 'passed' | 'partial' | 'proposed';
 export type ResourceStatus = ('removed' | 'forgotten') | 'left' | 'in-use';
 export type AgentAction = 'install' | 'verify' | 'uninstall';
 export type AgentName = 'claude' | 'codex' | 'cursor' | 'opencode';
 export type ChangeKind = ('added' | 'updated' | 'unchanged' | 'removed') | 'left';
 
+/**
+ * Write a commented truegreen.config.yaml. Touches no file that exists.
+ */
+export interface InitInput {
+  /**
+   * `requirement` prints one to start from, and writes nothing.
+   */
+  skeleton?: 'requirement' | null;
+}
 export interface InitDocument {
   schema: 'truegreen.init/1';
   /**
@@ -110,6 +147,10 @@ export interface InitDocument {
    * Files that were already there.
    */
   kept: string[];
+  /**
+   * The skeleton that was asked for.
+   */
+  content?: string | null;
 }
 /**
  * Check the set-up, and give the command that mends each problem. Loads no project code.
@@ -176,6 +217,10 @@ export interface RunDocument {
    * Whether the run was of the whole suite.
    */
   full: boolean;
+  /**
+   * The tests that were picked for their requirements or their defects, and why.
+   */
+  chosen?: Chosen[];
   durationMs: number;
   phases: Phases;
   appServer: AppServer;
@@ -336,6 +381,16 @@ export interface ProfileRef {
   tier: Tier;
   baseUrl: string;
   readOnly: boolean;
+}
+/**
+ * A test that was picked for a run, and why.
+ */
+export interface Chosen {
+  /**
+   * A test's id. No line number goes into it, so it survives edits around the test.
+   */
+  test: string;
+  why: string[];
 }
 /**
  * Where the run's time went.
@@ -935,6 +990,18 @@ export interface RunInput {
    */
   profile?: string | null;
   /**
+   * Only the tests that link to this requirement.
+   */
+  requirement?: string[];
+  /**
+   * Only the tests of changed requirements and of past defects.
+   */
+  regression?: boolean;
+  /**
+   * Files or folders of requirements, in place of the config's.
+   */
+  requirements?: string[];
+  /**
    * Stop after this long, as in `90s` or `10m`, and leave the run unproven.
    */
   deadline?: string | null;
@@ -1476,6 +1543,10 @@ export interface AssessInput {
    * Also ask whether the tests were weakened since this git revision.
    */
   since?: string | null;
+  /**
+   * Check the tests' links against these files or folders, in place of the config's.
+   */
+  requirements?: string[];
   /**
    * Make warnings block.
    */
@@ -2061,7 +2132,7 @@ export interface PageFinding {
    * For `accessibility`, the id of axe-core's rule.
    */
   code: string;
-  severity: Severity;
+  severity: 'critical' | 'high' | 'medium' | 'low';
   /**
    * Its `file` is the address of the page, the frame or the script.
    */
@@ -2337,29 +2408,339 @@ export interface ReproDocument {
   remarks: string[];
 }
 /**
- * Record a person's approval in truegreen/approvals. A `permit` lets tests write to an origin that is not the app's.
+ * Say whether the code that is here can ship, and sign that, with the evidence for each claim.
  */
-export interface ApproveInput {
+export interface GateInput {
   /**
-   * `permit`.
+   * Runs, or paths of their folders. The default is every run of this source.
    */
-  kind: 'permit';
+  runs?: string[];
   /**
-   * For a permit: a method and an address. The paths below it are covered too.
+   * Files or folders of requirements, in place of the config's.
    */
-  what?: string[];
+  requirements?: string[];
   /**
-   * The profile that it holds in.
+   * The profile that the suites must have passed under.
    */
   profile?: string | null;
   /**
-   * What the write does: `test-data`, `notification` or `test-payment`. `real-payment` and `destructive` are always denied.
+   * Count only runs that one of the config's `signers` signed.
+   */
+  trusted?: boolean;
+}
+export interface ClaimCounts {
+  requirements: number;
+  claims: number;
+  proven: number;
+  attested: number;
+  failed: number;
+  unproven: number;
+  waiting: number;
+}
+export interface GateReason {
+  /**
+   * Its code, and for some what it is about, as in `defect:1a2b3c4d`.
+   */
+  id: string;
+  code: string;
+  /**
+   * After any waiver.
+   */
+  weight: Weight;
+  location: Location | null;
+  message: string;
+  help: string;
+  /**
+   * What a person runs to approve, attest or waive it.
+   */
+  command: string | null;
+  /**
+   * When its waiver runs out.
+   */
+  waivedUntil: string | null;
+  /**
+   * What a waiver of it would cover.
+   */
+  items?: string[];
+}
+export interface GateRequirement {
+  id: string;
+  title: string | null;
+  reference: string | null;
+  revision: string | null;
+  priority: 'critical' | 'high' | 'medium' | 'low';
+  status: Authority;
+  location: Location;
+  /**
+   * A SHA-256 digest in hex.
+   */
+  digest: string;
+}
+export interface GateClaim {
+  requirement: string;
+  id: string;
+  description: string;
+  status: ClaimStatus;
+  /**
+   * The most telling few.
+   */
+  evidence: ClaimEvidence[];
+  /**
+   * How many tests link to it.
+   */
+  tests: number;
+}
+export interface ClaimEvidence {
+  /**
+   * A test's id. No line number goes into it, so it survives edits around the test.
+   */
+  test: string;
+  title: string;
+  project: string;
+  profile: string | null;
+  /**
+   * A run's id. It is random, so that a short prefix names it.
+   */
+  runId: string;
+  /**
+   * Of the assertion.
+   */
+  location: Location;
+  oracle: boolean;
+  showing: Showing;
+}
+/**
+ * A run, or something that was handed in as one.
+ */
+export interface GateRun {
+  /**
+   * Its id, or the path that was given.
+   */
+  name: string;
+  /**
+   * A run's id. It is random, so that a short prefix names it.
+   */
+  runId: string | null;
+  suite: SuiteRef | null;
+  /**
+   * A SHA-256 digest in hex.
+   */
+  receiptDigest: string | null;
+  /**
+   * Whether the config lists the key that signed it.
+   */
+  trusted: boolean;
+  /**
+   * Why its passes earn nothing. Null where they count.
+   */
+  setAside: string | null;
+}
+export interface GateDocument {
+  schema: 'truegreen.gate/1';
+  /**
+   * Of its record, which `verify` takes.
+   */
+  gateId: string;
+  outcome: GateOutcome;
+  counts: ClaimCounts;
+  /**
+   * The heaviest first.
+   */
+  reasons: GateReason[];
+  requirements: GateRequirement[];
+  claims: GateClaim[];
+  runs: GateRun[];
+  /**
+   * The digests of the config, the requirements, the approvals and the defects that it read, by path.
+   */
+  files: {
+    /**
+     * A SHA-256 digest in hex.
+     */
+    [k: string]: string;
+  };
+  /**
+   * Both are paths from the current folder.
+   */
+  report: string;
+  receipt: string;
+}
+/**
+ * Open defects from a run's failures, a scan's finding or a note. List them, show one as Markdown, or retest.
+ */
+export interface DefectInput {
+  /**
+   * `list` (the default), `open`, `show` or `retest`. Only a proven pass of the unweakened test closes one.
+   */
+  action?: 'list' | 'open' | 'show' | 'retest';
+  /**
+   * A defect. `open` adds the failure to it, and `retest` without one takes all that are open.
+   */
+  id?: string | null;
+  /**
+   * The run, or the saved scan. The default is the last.
+   */
+  from?: string | null;
+  /**
+   * Only this test's failure.
+   */
+  test?: string | null;
+  /**
+   * A scan's finding.
+   */
+  finding?: string | null;
+  /**
+   * With `--step`, `--expected` and `--actual`, it makes a note.
+   */
+  title?: string | null;
+  /**
+   * One step of how to see it.
+   */
+  step?: string[];
+  /**
+   * What should happen.
+   */
+  expected?: string | null;
+  /**
+   * What happens.
+   */
+  actual?: string | null;
+  /**
+   * `critical`, `high`, `medium` or `low`. The default is that of its requirement or its finding.
+   */
+  severity?: 'critical' | 'high' | 'medium' | 'low' | null;
+  /**
+   * A file that shows it.
+   */
+  evidence?: string[];
+  /**
+   * Retest with this Chromium.
+   */
+  browserPath?: string | null;
+}
+export interface ShownDefect {
+  version: number;
+  /**
+   * It comes from its first cause, so two branches that open it agree.
+   */
+  id: string;
+  title: string;
+  status: DefectStatus;
+  severity: 'critical' | 'high' | 'medium' | 'low';
+  origin: 'failure' | 'scan' | 'note';
+  location: Location | null;
+  steps: string[];
+  expected: string;
+  actual: string;
+  evidence: DefectEvidence[];
+  /**
+   * Those that its tests link to and did not prove.
+   */
+  claims: string[];
+  tests: DefectTest[];
+  /**
+   * What tells the same cause when it comes again.
+   */
+  causes: string[];
+  history: DefectEvent[];
+  /**
+   * From the current folder.
+   */
+  file: string;
+  change?: DefectChange | null;
+}
+export interface DefectEvidence {
+  /**
+   * A path from the project's root, a page's address, or words.
+   */
+  what: string;
+  /**
+   * Of the file.
+   */
+  sha256: string | null;
+}
+/**
+ * A test that was seen to fail because of it.
+ */
+export interface DefectTest {
+  /**
+   * A test's id. No line number goes into it, so it survives edits around the test.
+   */
+  id: string;
+  title: string;
+  file: string;
+  project: string;
+  suite: SuiteRef;
+}
+export interface DefectEvent {
+  /**
+   * RFC 3339 in UTC.
+   */
+  at: string;
+  what: 'opened' | 'closed' | 'reopened';
+  /**
+   * The run that showed it, and the digest of its receipt.
+   */
+  runId: string | null;
+  /**
+   * A SHA-256 digest in hex.
+   */
+  receiptDigest: string | null;
+}
+export interface DefectDocument {
+  schema: 'truegreen.defect/1';
+  action: 'list' | 'open' | 'show' | 'retest';
+  /**
+   * Of a retest: `passed` when each was closed.
+   */
+  outcome?: Outcome | null;
+  /**
+   * Those that are open first, and the worst first.
+   */
+  defects: ShownDefect[];
+  /**
+   * What kept a retest from closing one.
+   */
+  reasons: Reason[];
+  /**
+   * The runs of a retest.
+   *
+   * Items: A run's id. It is random, so that a short prefix names it.
+   */
+  runs: string[];
+  /**
+   * The Markdown of `show`.
+   */
+  content?: string | null;
+}
+/**
+ * Record a person's approval in truegreen/approvals. `gate` prints the command for each that it waits for.
+ */
+export interface ApproveInput {
+  /**
+   * `requirement` approves its present text, `claim` attests a manual one for the present source, `waiver` accepts a risk of the last gate for a time, and `permit` lets tests write to an origin that is not the app's.
+   */
+  kind: 'requirement' | 'claim' | 'waiver' | 'permit';
+  /**
+   * Ids. `ID@DIGEST`, as `gate` prints it, is refused once it has changed. For a permit: a method and an address, which covers the paths below it.
+   */
+  what?: string[];
+  /**
+   * The profile that a permit holds in.
+   */
+  profile?: string | null;
+  /**
+   * What a permitted write does: `test-data`, `notification` or `test-payment`. `real-payment` and `destructive` are always denied.
    */
   effect?: 'test-data' | 'notification' | 'test-payment' | 'real-payment' | 'destructive' | null;
   /**
-   * How long it holds, as in `2h` or `7d`, up to 90 days.
+   * How long it holds, as in `2h` or `7d`, up to 90 days. A waiver and a permit need it.
    */
   expires?: string | null;
+  /**
+   * Files or folders of requirements, in place of the config's.
+   */
+  requirements?: string[];
   /**
    * Why, for whoever reviews the file.
    */
@@ -2388,17 +2769,48 @@ export interface Permit {
   approvedBy: string | null;
   note: string | null;
 }
+export interface Approval {
+  version: number;
+  kind: 'requirement' | 'claim' | 'waiver';
+  /**
+   * A requirement's id, `REQUIREMENT/CLAIM`, or the id of one of the gate's reasons.
+   */
+  id: string;
+  /**
+   * Of what they saw: the requirement's text, that and the source, or the risk's items.
+   */
+  digest: string;
+  /**
+   * The same in words, for whoever reviews the file.
+   */
+  about: string[];
+  /**
+   * All that a waiver covers.
+   */
+  items?: string[];
+  /**
+   * RFC 3339 in UTC.
+   */
+  approvedAt: string;
+  expiresAt: string | null;
+  /**
+   * As git knows them.
+   */
+  approvedBy: string | null;
+  note: string | null;
+}
 export interface ApproveDocument {
   schema: 'truegreen.approve/1';
-  kind: 'permit';
+  kind: 'requirement' | 'claim' | 'waiver' | 'permit';
   /**
-   * Its path from the current folder.
+   * What it wrote, from the current folder.
    */
-  file: string;
+  files: string[];
   /**
    * Where that is its kind.
    */
   permit: Permit | null;
+  approvals: Approval[];
 }
 /**
  * Write a run's report: one HTML file that works offline, or Markdown.
@@ -2583,7 +2995,7 @@ export class TruegreenError extends Error {
 }
 
 /** Write a commented truegreen.config.yaml. Touches no file that exists. */
-export function init(input?: CallOptions): Promise<InitDocument>;
+export function init(input?: InitInput & CallOptions): Promise<InitDocument>;
 
 /** Check the set-up, and give the command that mends each problem. Loads no project code. */
 export function doctor(input?: DoctorInput & CallOptions): Promise<DoctorDocument>;
@@ -2651,7 +3063,13 @@ export function inspect(input: InspectInput & CallOptions): Promise<InspectDocum
 /** Write a plain Playwright spec from a scan's finding, a page or a goal. Runs no test and overwrites nothing. */
 export function repro(input: ReproInput & CallOptions): Promise<ReproDocument>;
 
-/** Record a person's approval in truegreen/approvals. A `permit` lets tests write to an origin that is not the app's. */
+/** Say whether the code that is here can ship, and sign that, with the evidence for each claim. */
+export function gate(input?: GateInput & CallOptions): Promise<GateDocument>;
+
+/** Open defects from a run's failures, a scan's finding or a note. List them, show one as Markdown, or retest. */
+export function defect(input?: DefectInput & CallOptions): Promise<DefectDocument>;
+
+/** Record a person's approval in truegreen/approvals. `gate` prints the command for each that it waits for. */
 export function approve(input: ApproveInput & CallOptions): Promise<ApproveDocument>;
 
 /** Write a run's report: one HTML file that works offline, or Markdown. */

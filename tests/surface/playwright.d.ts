@@ -17,6 +17,19 @@ export interface GoalOptions {
 }
 /** Reaches a goal that is said in plain words. It proves nothing, so assert after it. */
 export type Goal = (text: string, options?: GoalOptions) => Promise<void>;
+export interface OracleOptions {
+    /** The part to compare, as a JSON Pointer such as `/orders/0/status`. */
+    pointer?: string;
+    /** How long to go on reading. The default is the timeout of `expect`. */
+    timeoutMs?: number;
+    /** Another page than the test's own, whose login to use. */
+    page?: Playwright.Page;
+}
+/**
+ * Asserts on the truth behind the page, and reads it again until the matcher holds. An address is read by GET with the
+ * page's own login, and a 404 gives null. A function may read it in any other way.
+ */
+export type Oracle = (source: string | (() => unknown), options?: OracleOptions) => ReturnType<typeof Playwright.expect.poll<unknown>>;
 /** Data that the hooks under `testData` in truegreen.config.yaml make. It is removed after the test, newest first. */
 export interface TestData {
     /** `id` is the hook's `${id}`, and `result` is what its `create` answered or printed. */
@@ -28,6 +41,7 @@ export interface TestData {
 export interface TruegreenFixtures {
     step: Step;
     goal: Goal;
+    oracle: Oracle;
     testData: TestData;
 }
 export declare const expect: typeof Playwright.expect;

@@ -219,7 +219,9 @@ impl Scale<'_> {
         // With no run at all, each claim would only say so again.
         let has_no_run =
             self.reasons.iter().any(|it| it.code == "not-covered") && !self.facts.runs.iter().any(|run| run.earns);
-        for judged in claims.iter().filter(|it| it.row.status <= ClaimStatus::Waiting) {
+        let mut open: Vec<&Judged> = claims.iter().filter(|it| it.row.status <= ClaimStatus::Waiting).collect();
+        open.sort_by_key(|it| it.row.status);
+        for judged in open {
             let ((requirement, claim), name) = (catalog.at(judged.claim), catalog.name_of(judged.claim));
             let Some((location, message, help)) = judged.trouble.clone() else {
                 let message =

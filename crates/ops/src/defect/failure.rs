@@ -44,13 +44,7 @@ fn cause_of(project: &Project, failure: &Failure) -> Digest {
 }
 
 fn steps_of(pack: &Pack) -> Vec<String> {
-    // What a poll did each time round is no step for a person.
-    let failed = pack
-        .steps
-        .iter()
-        .position(|step| step.failed && step.title.contains("oracle"))
-        .map_or(pack.steps.len(), |at| at + 1);
-    let mut steps: Vec<String> = pack.steps[..failed].iter().map(|step| shorten(step.title.trim(), 200)).collect();
+    let mut steps: Vec<String> = pack.steps.iter().map(|step| shorten(step.title.trim(), 200)).collect();
     steps.dedup();
     steps.split_off(steps.len().saturating_sub(MOST_STEPS))
 }
@@ -71,6 +65,9 @@ fn describe(subject: &Subject, catalog: &Catalog, summary: &str, failed: &[Faile
             .flat_map(|it| it.claims.iter().filter(move |check| check.ending == ending).map(move |check| (it, check)));
         checks.filter_map(|(it, check)| catalog.claim(&check.claim, &it.requirements)).collect()
     };
+    if let Some(claim) = with(CheckEnding::Failed).first() {
+        defect.title = shorten(&format!("Does not hold: {}", catalog.at(*claim).1.description), 200);
+    }
     let claims =
         Some(with(CheckEnding::Failed)).filter(|it| !it.is_empty()).unwrap_or_else(|| with(CheckEnding::NotReached));
     let named = links.clone().flat_map(|it| &it.requirements).filter_map(|link| catalog.position(&link.id));
@@ -82,7 +79,14 @@ fn describe(subject: &Subject, catalog: &Catalog, summary: &str, failed: &[Faile
     let expected: Vec<String> = promised.chain(side(failure, "Expected").map(|it| format!("Expected: {it}"))).collect();
     defect.expected = if expected.is_empty() { format!("“{}” passes.", test.title) } else { expected.join("\n") };
     defect.actual = shorten(
-        failure.message.split("Call log:").next().unwrap_or_default().trim().trim_start_matches("Error: "),
+        failure
+            .message
+            .replace("Call Log:", "Call log:")
+            .split("Call log:")
+            .next()
+            .unwrap_or_default()
+            .trim()
+            .trim_start_matches("Error: "),
         1_500,
     );
     let all: Vec<Pack> = failed.iter().take(MOST_TESTS).filter_map(|it| Some(packs.of_test(&it.0.id)?.0)).collect();

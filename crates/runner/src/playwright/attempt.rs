@@ -96,7 +96,12 @@ impl Settled {
 }
 
 pub fn describe(errors: &[Thrown], redactor: &mut Redactor) -> String {
-    let messages: Vec<String> = errors.iter().map(|error| redactor.redact(&error.message).trim().to_owned()).collect();
+    // `expect.poll` says its own message twice.
+    let once = |message: &str| match message.splitn(3, "\n\n").collect::<Vec<_>>()[..] {
+        [first, second, rest] if first.strip_prefix("Error: ") == Some(second) => format!("{first}\n\n{rest}"),
+        _ => message.to_owned(),
+    };
+    let messages: Vec<String> = errors.iter().map(|error| once(redactor.redact(&error.message).trim())).collect();
     shorten(&messages.join("\n\n"), LONGEST_MESSAGE)
 }
 
