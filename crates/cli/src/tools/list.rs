@@ -91,7 +91,7 @@ fn output_schema(entry: &Entry) -> Value {
         match name.as_str() {
             "outcome" => {
                 let mut words: Vec<Value> = choices.filter_map(words).flatten().collect();
-                words.extend(is_a_job(entry.name).then(|| "waiting".into()));
+                words.extend((is_a_job(entry.name) && !words.contains(&"waiting".into())).then(|| "waiting".into()));
                 properties.insert(name.clone(), json!({ "type": "string", "enum": words }));
             }
             _ if name.ends_with("Id") => {

@@ -101,6 +101,7 @@ pub struct DefectDocument {
     pub action: DefectAction,
     /// Of a retest: `passed` when each was closed.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Outcome")]
     pub outcome: Option<Outcome>,
     /// Those that are open first, and the worst first.
     pub defects: Vec<ShownDefect>,
