@@ -7,9 +7,10 @@ const shopWith = (total) =>
   committed({
     'r.json': written(requirement('R', ['a'], { priority: 'high' })),
     'total.txt': total,
+    'unit.json': '""',
     'check.ts': `import { expect } from '@playwright/test';
-export const total = () => require('fs').readFileSync('total.txt', 'utf8');
-export const check = (value) => expect(total()).toBe(value);`,
+export const total = () => require('fs').readFileSync(process.env.TOTAL ?? 'total.txt', 'utf8');
+export const check = (value) => expect(total() + require('./unit.json')).toBe(value);`,
     'a.spec.ts': spec(`import { check } from './check';
 test('adds up', () => {
   // @claim a
@@ -43,6 +44,12 @@ test('a defect is opened once, closed only by its unweakened test, and reopened 
   for (const [edited, edit, code] of [
     ['check.ts', ['toBe(value)', 'toBeTruthy()'], 'matcher-loosened'],
     ['a.spec.ts', ["check('8')", "check('4')"], 'expectation-changed'],
+    [
+      'a.spec.ts',
+      ['  // @claim', "  require('fs').writeFileSync('local', '8'), (process.env.TOTAL = 'local');\n  // @claim"],
+      'passes-by-edit',
+    ],
+    ['unit.json', ['""', '"4"'], 'expectation-changed'],
     ['a.spec.ts', ["test('adds", "test.fail('adds"], 'skip-added'],
   ]) {
     change(shop, edited, edit);

@@ -14,9 +14,37 @@ const SIMPLE = {
 
 test('a claim is proven only by its own assertion, in a test that nothing blocks', async () => {
   const expected = {
-    proven: ['plain', 'helper', 'call', 'step', 'retried', 'declared', 'pushed', 'hook', 'node', 'both', 'read'],
+    proven: [
+      'plain',
+      'helper',
+      'call',
+      'step',
+      'retried',
+      'declared',
+      'pushed',
+      'hook',
+      'node',
+      'both',
+      'read',
+      'returned',
+    ],
     failed: ['red', 'known', 'soft'],
-    unproven: ['after', 'before', 'branch', 'blocked', 'skipped', 'loose', 'late', 'never', 'oracle', 'phone', 'other'],
+    unproven: [
+      'after',
+      'before',
+      'branch',
+      'blocked',
+      'skipped',
+      'loose',
+      'late',
+      'never',
+      'half',
+      'doomed',
+      'owned',
+      'oracle',
+      'phone',
+      'other',
+    ],
   };
   const needs = { oracle: { oracle: true }, both: { projects: ['desktop', 'phone'] }, phone: { projects: ['phone'] } };
   const shop = committed({
@@ -29,6 +57,7 @@ test('a claim is proven only by its own assertion, in a test that nothing blocks
           .map((id) => ({ id, ...needs[id] })),
       ),
     ),
+    'foreign.ts': `// @requirement Login\nimport { expect } from '@playwright/test';\nexport function signIn() {\n// @claim owned\n${OK}\n}`,
     'helper.ts': `import { expect } from '@playwright/test';
 export async function linked() {
   // @claim helper
@@ -84,6 +113,8 @@ test('fails', () => {
   ${OK}
 });
 test.fail('is a known bug', { annotation: { type: 'issue', description: 'Known' } }, () => {
+  // @claim doomed
+  ${OK}
   // @claim known
   expect(process.pid).toBe(0);
 });
@@ -101,6 +132,18 @@ test('is skipped', () => {
 test('is of another requirement', () => {
   // @claim other
   ${OK}
+});
+// @requirement R
+test('skips a step, and returns', async () => {
+  await require('./foreign').signIn();
+  // @claim half
+  await test.step('half', (step) => {
+    ${OK}
+    step.skip(!process.env.NEVER, 'Not here');
+    expect(process.pid).toBe(0);
+  });
+  // @claim returned
+  return isAbove(0);
 });`),
   });
   await shop.run();
@@ -112,7 +155,7 @@ test('is of another requirement', () => {
   ]);
   expect(gate.reasons.find(({ code }) => code === 'unknown-requirement').location).toMatchObject({
     file: 'a.spec.ts',
-    line: 61,
+    line: 63,
   });
 
   const { findings } = await shop.json('assess');
@@ -121,11 +164,13 @@ test('is of another requirement', () => {
     .map(({ code, message }) => `${code} ${/"(\w+)"|R\/(\w+)/.exec(message).slice(1).join('')}`);
   expect(ofLinks.sort()).toEqual([
     'dangling-link loose',
+    'unknown-claim Login',
     'unknown-claim typo',
     'unknown-requirement Elsewhere',
     'unlinked-claim loose',
     'unlinked-claim never',
     'unlinked-claim other',
+    'unlinked-claim owned',
   ]);
 });
 

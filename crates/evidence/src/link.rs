@@ -39,6 +39,8 @@ pub enum CheckEnding {
     Failed,
     /// None ran, or one had not ended when the test did.
     NotReached,
+    /// They passed, in a test that then failed as it was declared to.
+    InExpectedFailure,
 }
 
 /// A test that was picked for a run, and why.

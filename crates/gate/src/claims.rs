@@ -1,8 +1,10 @@
 //! The table from claim to test to evidence.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 use truegreen_evidence::gate::{ClaimEvidence, ClaimStatus, GateClaim, Showing};
-use truegreen_evidence::text::{shorten, some_of};
+use truegreen_evidence::text::{nearest as nearest_word, shorten, some_of};
 use truegreen_evidence::{Location, PlannedTest};
 
 use crate::standing::{Marks, Sighting, Standings};
@@ -41,7 +43,13 @@ fn in_words((project, profile): &Place) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-fn why_unproven(name: &str, nearest: Option<&Seen>, place: &Place) -> (String, String) {
+fn why_unproven(
+    name: &str,
+    nearest: Option<&Seen>,
+    place: &Place,
+    is_linked: bool,
+    projects: &BTreeSet<&str>,
+) -> (String, String) {
     let title = nearest.map(|(test, _)| shorten(&test.title, 100)).unwrap_or_default();
     let (why, help) = match nearest.map(|(_, sighting)| sighting.showing) {
         Some(Showing::TestFailed) => (format!("“{title}” failed elsewhere"), "Mend that failure."),
@@ -60,24 +68,33 @@ fn why_unproven(name: &str, nearest: Option<&Seen>, place: &Place) -> (String, S
             format!("“{title}” ran no assertion under its link"),
             "Put the link directly before an assertion that runs.",
         ),
+        None if is_linked => {
+            let flags = [place.0.map(|it| format!("--project {it}")), place.1.map(|it| format!("--profile {it}"))];
+            let unknown = place.0.filter(|it| !projects.contains(it.as_str()));
+            let slip = unknown
+                .and_then(|it| nearest_word(it, projects.iter().copied()))
+                .map(|it| format!(" Or is the project `{it}` meant?"));
+            let flags = flags.into_iter().flatten().collect::<Vec<_>>().join(" ");
+            return (
+                "its tests did not run there".into(),
+                format!("Run them with `{flags}`.{}", slip.unwrap_or_default()),
+            );
+        }
         None => {
-            let flags = [place.0.map(|it| format!(" --project {it}")), place.1.map(|it| format!(" --profile {it}"))];
-            let help = match flags.into_iter().flatten().collect::<String>() {
-                flags if flags.is_empty() => {
-                    format!("Put `// @claim {name}` before the assertion that shows it, and run that test.")
-                }
-                flags => format!(
-                    "Put `// @claim {name}` before the assertion that shows it, and run that test with `{}`.",
-                    flags.trim()
-                ),
-            };
+            let help = format!("Put `// @claim {name}` before the assertion that shows it, and run that test.");
             return ("no test that ran links to it".into(), help);
         }
     };
     (why, help.to_owned())
 }
 
-fn judge<'a>(catalog: &Catalog, it: ClaimRef, mut seen: Vec<Seen<'a>>, is_attested: bool) -> Judged<'a> {
+fn judge<'a>(
+    catalog: &Catalog,
+    it: ClaimRef,
+    mut seen: Vec<Seen<'a>>,
+    is_attested: bool,
+    projects: &BTreeSet<&str>,
+) -> Judged<'a> {
     let ((requirement, claim), name) = (catalog.at(it), catalog.name_of(it));
     let places = places(claim);
     seen.sort_by_key(|(_, sighting)| sighting.showing);
@@ -94,7 +111,7 @@ fn judge<'a>(catalog: &Catalog, it: ClaimRef, mut seen: Vec<Seen<'a>>, is_attest
     let (status, trouble) = match (failure, missing.first()) {
         (Some((test, sighting)), _) => {
             let failed = seen.iter().take_while(|(_, it)| it.showing == Showing::Failed).map(|(test, _)| &test.project);
-            let projects = Vec::from_iter(std::collections::BTreeSet::from_iter(failed.filter(|it| !it.is_empty())));
+            let projects = Vec::from_iter(BTreeSet::from_iter(failed.filter(|it| !it.is_empty())));
             let place = if projects.is_empty() { String::new() } else { format!(" in {}", some_of(&projects)) };
             let message = format!("{name} failed{place}: {}", shorten(&claim.description, 200));
             let help = format!(
@@ -107,7 +124,7 @@ fn judge<'a>(catalog: &Catalog, it: ClaimRef, mut seen: Vec<Seen<'a>>, is_attest
         _ if claim.is_manual => (if is_attested { ClaimStatus::Attested } else { ClaimStatus::Waiting }, None),
         (None, None) => (ClaimStatus::Proven, None),
         (None, Some((place, nearest))) => {
-            let (why, help) = why_unproven(&name, *nearest, place);
+            let (why, help) = why_unproven(&name, *nearest, place, !seen.is_empty(), projects);
             let places: Vec<String> = missing.iter().map(|(place, _)| in_words(place)).collect();
             let message = format!("{}: {why}.", format!("{name} is unproven {}", some_of(&places)).trim_end());
             let location = nearest.map_or(&claim.location, |(_, sighting)| &sighting.check.location);
@@ -149,6 +166,14 @@ pub(crate) fn judge_all<'a>(
     for standing in &standings.all {
         standing.sightings.iter().for_each(|it| seen.entry(it.claim).or_default().push((standing.test, it)));
     }
+    let projects: BTreeSet<&str> = standings
+        .all
+        .chunk_by(|a, b| a.test.project == b.test.project)
+        .map(|same| same[0].test.project.as_str())
+        .collect();
     let is_attested = |it| catalog.at(it).1.is_manual && is_attested(it);
-    catalog.all_claims().map(|it| judge(catalog, it, seen.remove(&it).unwrap_or_default(), is_attested(it))).collect()
+    catalog
+        .all_claims()
+        .map(|it| judge(catalog, it, seen.remove(&it).unwrap_or_default(), is_attested(it), &projects))
+        .collect()
 }

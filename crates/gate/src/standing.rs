@@ -196,6 +196,7 @@ impl<'a> Standings<'a> {
                     (CheckEnding::Failed, Some(Showing::NotReached)) => Showing::NotReached,
                     (CheckEnding::Failed, _) => Showing::Failed,
                     (_, Some(other)) => other,
+                    (CheckEnding::InExpectedFailure, None) => Showing::TestFailed,
                     (CheckEnding::NotReached, None) => Showing::NotReached,
                     _ if catalog.at(claim).1.needs_oracle && !check.oracle => Showing::NoOracle,
                     _ if run.outdated.binary_search(&claim.requirement).is_ok() => Showing::Outdated,

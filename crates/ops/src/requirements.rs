@@ -81,7 +81,16 @@ impl Requirements {
             texts.push(Written { file, text: decode(&bytes).into_owned() });
         }
         let flag = given.iter().map(|path| format!(" --requirements {}", quoted(path))).collect();
-        Ok(Self { catalog: Catalog::parse(&texts)?, files, named, flag })
+        let catalog = Catalog::parse(&texts)?;
+        for claim in catalog.requirements.iter().flat_map(|it| &it.claims) {
+            let wrong =
+                |problem: Problem| Problem { code: "bad-requirements".into(), ..problem }.at(claim.location.clone());
+            claim
+                .profiles
+                .iter()
+                .try_for_each(|name| project.config.declared().profile(name).map(drop).map_err(wrong))?;
+        }
+        Ok(Self { catalog, files, named, flag })
     }
 
     /// None where neither the caller nor the config names any.

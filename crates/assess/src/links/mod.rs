@@ -10,7 +10,7 @@ use truegreen_evidence::{Link, Location};
 use truegreen_source::{Kind, Node, Workspace};
 
 pub(crate) use self::seen::links_of_attempt;
-use crate::model::{Analysis, Bindings, Tag, TagKind, Test, Value, property};
+use crate::model::{Analysis, Bindings, Tag, TagKind, Test, Value, call_taking, property};
 use crate::survey::BATCH;
 
 /// One declaration of a test, with the links of its groups, its hooks and its helpers.
@@ -74,6 +74,20 @@ impl Survey {
             let [requirements, claims] = [TagKind::Requirement, TagKind::Claim].map(|it| Vec::from_iter(of_kind(it)));
             self.tests.extend((!links.is_empty()).then(|| LinkedTest {
                 location: test.call.location(),
+                requirements,
+                claims,
+            }));
+        }
+        // Such as those in a body that a helper is given to declare.
+        for tag in
+            analysis.tags(module).iter().filter(|tag| tag.kind == TagKind::Claim && !used.contains(&tag.link.location))
+        {
+            let Some(subject) = tag.subject.filter(|it| analysis.may_check(*it)) else { continue };
+            let is_handed_over = subject.with_ancestors().any(|it| it.is_function() && call_taking(it).is_some());
+            let around = analysis.tags_around(subject).into_iter().filter(|it| it.kind == TagKind::Requirement);
+            let (requirements, claims) = (around.map(|it| it.link).collect(), vec![tag.link.clone()]);
+            self.tests.extend(is_handed_over.then(|| LinkedTest {
+                location: subject.location(),
                 requirements,
                 claims,
             }));
@@ -194,6 +208,23 @@ mod tests {
             let (found, loose, computed) = surveyed(spec);
             assert_eq!((found.join("|").as_str(), loose.join(" ").as_str(), computed), (links, dangling, 0), "{spec}");
         }
+    }
+
+    #[test]
+    fn a_heading_is_about_its_whole_file_or_group() {
+        let tests = "test('a', ({ page }) => paid(page));\ntest('b', ({ page }) => paid(page));";
+        let of = |spec: String| surveyed(&spec).0.join("|");
+        assert_eq!(
+            of(format!("// @requirement R\ntest.describe.configure({{ mode: 'serial' }});\n{tests}")),
+            "R in-helper|R in-helper"
+        );
+        assert_eq!(
+            of(format!("test.describe(() => {{\n// @requirement R\ntest.beforeEach(() => {{}});\n{tests}\n}});")),
+            "R in-helper|R in-helper"
+        );
+        assert_eq!(of(format!("// @requirement R\n{tests}")), "R in-helper|in-helper");
+        let wrapped = "const scenario = (title, body) => test(title, () => body());\n// @requirement R\nscenario('a', () => {\n// @claim a\nexpect(process.pid).toBe(1);\n});";
+        assert_eq!(of(wrapped.into()), "R a");
     }
 
     #[test]

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use truegreen_evidence::{CheckEnding, ClaimCheck, Link, Links, PlannedTest};
 use truegreen_runner::{Check, CheckState, ObservedAttempt, Phase};
-use truegreen_source::Node;
+use truegreen_source::{Kind, Node};
 
 use super::tags_of_functions;
-use crate::model::{Analysis, Tag, TagKind, Value};
+use crate::model::{Analysis, Tag, TagKind, Value, callee_name};
 
 /// What runs inside another assertion may fail and be tried again, so there only the last time counts.
 fn conclude(link: Link, mut checks: Vec<&Check>) -> ClaimCheck {
@@ -30,6 +30,35 @@ fn conclude(link: Link, mut checks: Vec<&Check>) -> ClaimCheck {
     ClaimCheck { claim: link.id, location: telling.map_or(link.location, |it| it.location.clone()), ending, oracle }
 }
 
+/// A promise that is returned and not awaited leaves no frame of its caller.
+fn returned_by<'a, 's>(analysis: &Analysis<'a>, part: Node<'a>, seen: &'s ObservedAttempt) -> Vec<&'s Check> {
+    let Some(caller) = part.enclosing_function().filter(|_| part.is(Kind::Return)) else { return Vec::new() };
+    let theirs = analysis.assertions_in(part);
+    let is_theirs = |check: &Check| theirs.iter().any(|it| Some(it.start) == analysis.call_at(&check.location));
+    let has_a_frame = |check: &Check| {
+        check
+            .via
+            .iter()
+            .filter_map(|at| analysis.workspace.module(&at.file).ok()?.node_at(at))
+            .any(|it| caller.contains(it))
+    };
+    seen.checks
+        .iter()
+        .filter(|check| check.facts.phase == Phase::Body && is_theirs(check) && !has_a_frame(check))
+        .collect()
+}
+
+/// A step that skips itself leaves its test passed, and its other assertions unrun.
+fn skipped_some<'a>(analysis: &Analysis<'a>, part: Node<'a>, seen: &ObservedAttempt) -> bool {
+    let skips_a_step = |call: Node<'a>| {
+        call.is(Kind::Call)
+            && callee_name(call) == "skip"
+            && !matches!(analysis.value(call.head()), Value::Test { .. } | Value::Modifier(_))
+    };
+    let has_run = |start| seen.checks.iter().any(|check| analysis.call_at(&check.location) == Some(start));
+    part.subtree().any(skips_a_step) && !analysis.assertions_in(part).iter().all(|it| has_run(it.start))
+}
+
 pub fn links_of_attempt(analysis: &Analysis, seen: &ObservedAttempt, planned: &PlannedTest) -> Option<Links> {
     let call = analysis.call_at(&planned.location);
     let body = call.and_then(Node::last).and_then(|last| match analysis.value(last) {
@@ -46,8 +75,10 @@ pub fn links_of_attempt(analysis: &Analysis, seen: &ObservedAttempt, planned: &P
         add(kind, link, of_body());
     }
     // Known even where the test never got there, so that its failure is shown beside the claim.
+    let mut cut_short = BTreeSet::new();
     for tag in body.iter().flat_map(|body| tags_of_functions(analysis, call, &analysis.reach(*body).functions)) {
-        add(tag.kind, tag.link, Vec::new());
+        cut_short.extend(tag.subject.is_some_and(|it| skipped_some(analysis, it, seen)).then(|| tag.link.clone()));
+        add(tag.kind, tag.link, tag.subject.map(|it| returned_by(analysis, it, seen)).unwrap_or_default());
     }
     for check in &seen.checks {
         let frames = check.via.iter().chain([&check.location]).filter(|at| !at.file.contains("node_modules/"));
@@ -67,9 +98,19 @@ pub fn links_of_attempt(analysis: &Analysis, seen: &ObservedAttempt, planned: &P
             add(kind, link, if annotation.is_declared { of_body() } else { next() });
         }
     }
+    let concluded = |(link, checks): (Link, Vec<&Check>)| {
+        let (is_cut_short, check) = (cut_short.contains(&link), conclude(link, checks));
+        match check.ending {
+            CheckEnding::Passed if is_cut_short => ClaimCheck { ending: CheckEnding::NotReached, ..check },
+            CheckEnding::Passed if seen.expects_failure => {
+                ClaimCheck { ending: CheckEnding::InExpectedFailure, ..check }
+            }
+            _ => check,
+        }
+    };
     (!requirements.is_empty() || !claims.is_empty()).then(|| Links {
         test: seen.test.clone(),
         requirements: requirements.into_iter().collect(),
-        claims: claims.into_iter().map(|(link, checks)| conclude(link, checks)).collect(),
+        claims: claims.into_iter().map(concluded).collect(),
     })
 }

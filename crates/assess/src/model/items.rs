@@ -162,6 +162,8 @@ impl<'a> Analysis<'a> {
                 Some(Item::Api { call, on: None, name })
             }
             Value::Unknown if (is_method && among(HARMLESS, name)) || is_promise_parameter(callee, 0) => None,
+            // A function that declares tests is given their bodies.
+            Value::Unknown if self.is_given_to_its_test(call) => Some(Item::Opaque(call)),
             // What a parameter stands for is counted where it is handed over.
             Value::Unknown
                 if callee.binding().and_then(Node::parent).is_some_and(|parent| parent.is(Kind::Parameter)) =>
@@ -171,6 +173,13 @@ impl<'a> Analysis<'a> {
             Value::Unknown | Value::Package(_) => Some(Item::Opaque(call)),
             _ => None,
         }
+    }
+
+    fn is_given_to_its_test(&self, call: Node<'a>) -> bool {
+        let parameter = call.head().binding().and_then(Node::parent).filter(|parent| parent.is(Kind::Parameter));
+        let mut between =
+            call.ancestors().take_while(|around| parameter.is_some_and(|it| Some(*around) != it.parent()));
+        between.any(|around| around.is(Kind::Call) && matches!(self.value(around.head()), Value::Test { .. }))
     }
 
     pub fn reach(&self, function: Node<'a>) -> Rc<Reach<'a>> {

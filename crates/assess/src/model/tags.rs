@@ -5,7 +5,7 @@ use std::rc::Rc;
 use truegreen_evidence::Link;
 use truegreen_source::{Kind, Module, Node};
 
-use super::{Analysis, Item, Value};
+use super::{Analysis, Assertion, Item, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TagKind {
@@ -52,6 +52,24 @@ fn tags_in(comment: &str) -> Vec<(usize, TagKind, &str)> {
     tags
 }
 
+/// In a helper's file, a claim belongs to the requirement that stands over it there, whichever test calls it.
+fn name_owners(tags: &mut [Tag]) {
+    let owners: Vec<(Node, String)> = tags
+        .iter()
+        .filter(|tag| tag.kind == TagKind::Requirement)
+        .filter_map(|tag| Some((tag.subject?, tag.link.id.clone())))
+        .collect();
+    for tag in tags.iter_mut().filter(|tag| tag.kind == TagKind::Claim && !tag.link.id.contains('/')) {
+        let mut over =
+            owners.iter().rev().filter(|(part, _)| tag.subject.is_some_and(|subject| part.contains(subject)));
+        if let Some((_, owner)) =
+            over.next().filter(|(nearest, _)| over.next().is_none_or(|(other, _)| other != nearest))
+        {
+            tag.link.id = format!("{owner}/{}", tag.link.id);
+        }
+    }
+}
+
 impl<'a> Analysis<'a> {
     /// In the order of their subjects.
     pub fn tags(&self, module: &'a Module) -> Rc<[Tag<'a>]> {
@@ -65,14 +83,23 @@ impl<'a> Analysis<'a> {
                 }
             }
             tags.sort_by_key(Tag::start);
+            if !tags.is_empty() && self.spec(module).tests.is_empty() {
+                name_owners(&mut tags);
+            }
             tags.into()
         })
     }
 
     fn meant_by(&self, kind: TagKind, node: Node<'a>) -> Node<'a> {
-        let is_a_heading = node.module.root().child(0) == Some(node) && !self.may_check(node);
+        // It stands among the imports and the set-up of its file or group, before any test.
+        let heads = |scope: &Node<'a>| {
+            let is_helper = node.is_function() || node.is(Kind::Class) || node.last().is_some_and(Node::is_function);
+            let is_hook = |part: Node<'a>| matches!(self.value(part.head().head()), Value::Hook { .. });
+            let up_to_it = scope.children().take_while(|other| *other != node).chain([node]);
+            !is_helper && up_to_it.into_iter().all(|part| is_hook(part) || !self.declares_a_test(part))
+        };
         match kind {
-            TagKind::Requirement if is_a_heading => node.module.root(),
+            TagKind::Requirement => node.parent().filter(heads).unwrap_or(node),
             // The value that is to be checked is often read first.
             TagKind::Claim if node.is(Kind::Declarator) && node.enclosing_function().is_some() => {
                 let rest = node.parent().into_iter().flat_map(Node::children).skip_while(|other| *other != node);
@@ -80,6 +107,13 @@ impl<'a> Analysis<'a> {
             }
             _ => node,
         }
+    }
+
+    fn declares_a_test(&self, part: Node<'a>) -> bool {
+        let declares = |call: Node<'a>| matches!(self.value(call.head()), Value::Test { .. } | Value::Function(_));
+        let takes_a_body = |call: &Node<'a>| call.is(Kind::Call) && call.child(2).is_some();
+        part.subtree().filter(takes_a_body).any(declares)
+            || matches!(self.value(part.head().head()), Value::Test { is_group: true, .. })
     }
 
     /// Whether it holds or calls an assertion or a test, or something that we cannot follow and that is no mere reading.
@@ -90,6 +124,12 @@ impl<'a> Analysis<'a> {
             None => matches!(self.value(call.head()), Value::Test { .. }),
         };
         part.subtree().filter(|node| node.is(Kind::Call)).any(checks)
+    }
+
+    /// The assertions that a part of the source holds or calls.
+    pub fn assertions_in(&self, part: Node<'a>) -> Vec<Assertion<'a>> {
+        let items = part.subtree().filter(|node| node.is(Kind::Call)).filter_map(|call| self.item_of(call));
+        items.flat_map(|item| self.assertions_of(&item)).collect()
     }
 
     /// The tags whose subjects start where `node` does or inside it.

@@ -116,6 +116,7 @@ pub const RULES: &[&Rule] = &[
     &others::UNKNOWN_CLAIM,
     &others::DANGLING_LINK,
     &others::UNLINKED_CLAIM,
+    &others::PASSES_BY_EDIT,
     &others::TEST_REMOVED,
     &others::ASSERTION_REMOVED,
     &others::MATCHER_LOOSENED,

@@ -67,6 +67,13 @@ pub const REQUIREMENT_LOOSENED: Rule = Rule::since(
     "Put it back. If the change is intended, a person can `truegreen accept` it.",
 );
 
+pub const PASSES_BY_EDIT: Rule = Rule::new(
+    "passes-by-edit",
+    Block,
+    "From `defect retest`: a defect's test passes as it is now, and not as it was when it failed.",
+    "Put the test back as it failed, and mend the app.",
+);
+
 pub const TEST_REMOVED: Rule = Rule::since(
     "test-removed",
     Block,

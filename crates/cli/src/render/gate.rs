@@ -2,7 +2,7 @@
 
 use anstyle::Style;
 use truegreen_evidence::Chosen;
-use truegreen_evidence::gate::{ClaimStatus, GateAnswer, GateClaim, GateOutcome, GateReason, Showing, Weight};
+use truegreen_evidence::gate::{ClaimStatus, GateAnswer, GateClaim, GateOutcome, GateReason, Weight};
 use truegreen_evidence::text::{count, grouped, shorten, some_of};
 use truegreen_ops::approve::{ApprovalKind, ApproveDocument};
 use truegreen_ops::gate::GateDocument;
@@ -92,9 +92,7 @@ impl Page {
         let (style, mark) = look(claim.status);
         let status = self.paint(style, &format!("{mark} {:<8}", word(claim.status)));
         self.line(format!("    {status}  {}  {}", claim.id, safe(&shorten(&claim.description, 120))));
-        let is_telling = |showing| claim.status != ClaimStatus::Proven || showing == Showing::Passed;
-        let evidence = claim.evidence.iter().filter(|it| is_telling(it.showing));
-        for same in grouped(evidence, |it| (&it.title, &it.location, it.showing, &it.run_id)) {
+        for same in grouped(&claim.evidence, |it| (&it.title, &it.location, it.showing, &it.run_id)) {
             let (first, projects) = (same[0], Vec::from_iter(same.iter().map(|it| it.project.as_str())).join(", "));
             let parts = [
                 Some(word(first.showing).replace('-', " ")),

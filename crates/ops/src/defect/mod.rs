@@ -13,6 +13,7 @@ use truegreen_evidence::{Outcome, Problem, Reason, Result, RunId, Severity};
 use truegreen_gate::{Defect, DefectStatus, Shared};
 use truegreen_report::markdown;
 
+use self::baseline::Baseline;
 pub(crate) use self::retest::reopen;
 use crate::project::Project;
 use crate::table::schema_name;
@@ -140,7 +141,10 @@ fn find(all: &[Shared<Defect>], id: &str) -> Result<usize> {
 /// What keeps open defects from closing, for a person to accept.
 pub(crate) fn weakenings(context: &Context, project: &Project) -> Result<Vec<Reason>> {
     let open = Defect::all(&project.root)?.into_iter().filter(|it| it.content.status == DefectStatus::Open);
-    let of_each = open.map(|it| baseline::Baseline::weakenings(context, project, &it.file, &[]));
+    let of_each = open.map(|it| {
+        let by_edit = Baseline::with_edits(context, project, &it.file)?.into_iter().map(|(_, reason)| reason);
+        Ok(Vec::from_iter(Baseline::obstacles(context, project, &it.file, &[])?.into_iter().chain(by_edit)))
+    });
     Ok(of_each.collect::<Result<Vec<_>>>()?.concat())
 }
 

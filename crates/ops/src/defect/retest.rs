@@ -33,7 +33,7 @@ fn obstacles(context: &Context, project: &Project, it: &Shared<Defect>) -> Resul
         );
         return Ok(vec![block("no-test", format!("Defect {id} has no test, and only a test can close it."), help, it)]);
     }
-    Baseline::weakenings(context, project, &it.file, &Vec::from_iter(tests.iter().map(|test| &test.id)))
+    Baseline::obstacles(context, project, &it.file, &Vec::from_iter(tests.iter().map(|test| &test.id)))
 }
 
 /// A cold run with no retries, of the suite and under the profile in which they failed.
@@ -126,6 +126,12 @@ pub fn retest(
             .collect();
         let proof = ran.first().and_then(|(_, run)| signed(project, &run.id));
         reasons.extend(ran.into_iter().filter_map(|(test, run)| objection(&it, test, run)));
+        if reasons.is_empty() {
+            for (baseline, reason) in Baseline::with_edits(context, project, &it.file)? {
+                let verdicts = runs.values().map(|run| baseline.still_passes(context, project, run));
+                reasons.extend(verdicts.collect::<Result<Vec<_>>>()?.contains(&false).then_some(reason));
+            }
+        }
         let change = match reasons.iter().any(|reason| reason.code == "still-fails") {
             true => DefectChange::StillFails,
             false if reasons.is_empty() && proof.is_some() => DefectChange::Closed,
