@@ -78,6 +78,21 @@ test('a budget keeps what is most telling and says what it left out, also over M
   ]);
 });
 
+test('an action that the test’s time ran out on keeps its call log, whenever that was', async () => {
+  const shop = await site({
+    'app/index.html': '<button>Pay</button><div style="position: fixed; inset: 0">Loading</div>',
+    'tests/covered.spec.ts':
+      spec(`for (const ms of [2_000, 2_250]) test('is covered for ' + ms, async ({ page }, info) => {
+  await page.goto('/');
+  info.setTimeout(2_000 + ms);
+  await page.getByRole('button').click({ timeout: 0 });
+});`),
+  });
+  const { failures } = await shop.run();
+  const covered = { class: 'locator', message: expect.stringContaining('intercepts pointer'), location: { line: 5 } };
+  expect(failures).toMatchObject([covered, covered]);
+});
+
 test('a visual comparison has its three images and the baseline’s digest', async () => {
   const shop = await site({
     'app/index.html': '<h1>Blue</h1>',

@@ -115,7 +115,7 @@ pub fn schema() -> schemars::Schema {
     #[expect(dead_code, reason = "it only describes the forms")]
     enum Requirements {
         File(RequirementsFile),
-        One(WrittenRequirement),
+        One(Box<WrittenRequirement>),
         List(Vec<WrittenRequirement>),
     }
     schemars::schema_for!(Requirements)

@@ -29,7 +29,9 @@ export class Gatherer {
 
   begin(attempt: Attempt | undefined): void {
     this.current = attempt && { attempt, trail: new Trail(), taken: new Set() };
-    if (attempt) afterBody(attempt.info, async () => this.bodyEnded());
+    if (!attempt) return;
+    attempt.callLog = () => this.current?.trail.callLog() ?? [];
+    afterBody(attempt.info, async () => this.bodyEnded());
   }
 
   stepBegan(step: StepBegin): void {

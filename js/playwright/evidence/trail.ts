@@ -33,6 +33,7 @@ export class Trail {
   private step: StepBegin | undefined;
   private used: (Subject & { step?: StepBegin; at?: Place }) | undefined;
   private requests = 0;
+  private logged: { call?: object; lines: Set<string> } = { lines: new Set() };
   private readonly calls = new Last<Exchange>();
   private readonly failures = new Last<Exchange>();
   private readonly complaints = new Last<Complaint>();
@@ -52,6 +53,16 @@ export class Trail {
     if (isAboutTheServer) return used;
     const isOnItsLine = used?.at?.file === step?.location?.file && used?.at?.line === step?.location?.line;
     return used?.step === step || isOnItsLine ? used : undefined;
+  }
+
+  progressed(call: object, line: string): void {
+    if (call !== this.logged.call) this.logged = { call, lines: new Set() };
+    if (this.logged.lines.size < MOST_OF_EACH) this.logged.lines.add(line);
+  }
+
+  /** Of the latest call, each line once. */
+  callLog(): string[] {
+    return [...this.logged.lines];
   }
 
   /** Gives the function that takes its ending. */
@@ -106,6 +117,7 @@ export function followContext(context: BrowserContext, trail: () => Trail | unde
       const { url, lineNumber } = message.location();
       trail()?.complain(message.text(), url ? `${url}:${lineNumber + 1}` : undefined, false);
     },
+    progressed: (call, line) => trail()?.progressed(call, line),
     threw({ name, message = '', stack = '' }) {
       const url = /^\s+at .*?(https?:\/\/[^\s)]+)/m.exec(stack)?.[1];
       trail()?.complain(name ? `${name}: ${message}` : message, url, true);

@@ -15,6 +15,12 @@ export interface ContextListener {
   mocked(request: HeardRequest): void;
   logged(message: Pick<ConsoleMessage, 'type' | 'text' | 'location'>): void;
   threw(error: Partial<Error>): void;
+  /** A line of a call's log. `call` is the same object for all of its lines. */
+  progressed(call: object, line: string): void;
+}
+
+interface Instrumented {
+  instrumentation?: { addListener(listener: object, context: unknown): void; removeListener(listener: object): void };
 }
 
 export function listenToContext(context: BrowserContext, listener: ContextListener): void {
@@ -34,6 +40,10 @@ export function listenToContext(context: BrowserContext, listener: ContextListen
   on('requestfailed', listener.failed);
   on('requestfulfilled', listener.mocked);
   on('console', listener.logged);
+  const { instrumentation } = (inner ?? {}) as Instrumented;
+  const logs = { onCallLog: (_: unknown, call: object, __: string, line: string) => listener.progressed(call, line) };
+  instrumentation?.addListener(logs, inner);
+  on('close', () => instrumentation?.removeListener(logs));
   if (inner) on<Error & { error?: Error }>('pageerror', (thrown) => listener.threw(thrown.error ?? thrown));
   else on<WebError>('weberror', (thrown) => listener.threw(thrown.error()));
 }

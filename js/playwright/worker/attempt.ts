@@ -28,6 +28,10 @@ export class Attempt {
   readonly raised: Seen['raised'] = [];
   readonly goals: Seen['goals'] = [];
   readonly annotations: Annotations;
+  callLog: () => string[] = () => [];
+  /** The action on an element that is going, and the one that was when the test's time ran out. */
+  private action: ApiCall | undefined;
+  private cutOff: (ApiCall & { log: string[] }) | undefined;
   private clock = 0;
   private actions = 0;
   private readonly waits = new Map<string, { at: Place; failed: boolean }>();
@@ -41,7 +45,9 @@ export class Attempt {
     this.modifiers = declaredModifiers(info.annotations);
     this.notObserved = listenTo(info, {
       raised: (errors, cause) => {
-        const check = this.checks.behind(cause, this.raised.length === 0 && info.status === 'timedOut');
+        const isTimeout = this.raised.length === 0 && info.status === 'timedOut';
+        const check = this.checks.behind(cause, isTimeout);
+        if (isTimeout && this.action) this.cutOff = { ...this.action, log: this.callLog() };
         this.raised.push(
           ...errors.map((error) => ({ ...thrown(error), phase: this.phase, order: this.tick(), check })),
         );
@@ -66,9 +72,14 @@ export class Attempt {
     this.phase = phase;
   }
 
-  called({ method, name, at }: ApiCall): OnEnd | undefined {
+  called(call: ApiCall): OnEnd | undefined {
+    const { method, name, at, params } = call;
+    if (this.phase === 'body' && ACTS.test(method)) this.actions++;
+    if (params?.selector !== undefined && (ACTS.test(method) || method === 'hover')) {
+      this.action = call;
+      return () => void (this.action === call && (this.action = undefined));
+    }
     if (this.phase !== 'body') return undefined;
-    if (ACTS.test(method)) this.actions++;
     if (!at || !WAITS_ON_A_CONDITION.test(name)) return undefined;
     const wait = { at: { file: at.file, line: at.line, column: at.column }, failed: false };
     this.waits.set(`${at.file}:${at.line}:${at.column}`, wait);
@@ -81,9 +92,20 @@ export class Attempt {
     this.snapshots.set(this.info.file, 'rewritten');
   }
 
+  /** An action that is pausing between two tries fails only after the test has ended, so Playwright never reports it. */
+  private addCutOff(): void {
+    const [timeout, ...others] = this.raised;
+    if (!timeout || !this.cutOff?.log.length || others.some(({ message }) => message.includes('Call log:'))) return;
+    const { name, at, log } = this.cutOff;
+    const message = `Error: ${name}: ${timeout.message}\nCall log:\n${log.map((line) => `  - ${line.trim()}`).join('\n')}`;
+    const location = at && { file: at.file, line: at.line, column: at.column };
+    this.raised.splice(1, 0, { ...timeout, message, stack: '', location });
+  }
+
   finish(worker: Pick<Seen, 'browserEnded' | 'notObserved' | 'origins'>): Seen {
     const waits = [...this.waits.values()];
     this.annotations.takeNew();
+    this.addCutOff();
     return {
       raised: this.raised,
       checks: this.checks.finish(),

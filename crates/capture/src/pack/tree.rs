@@ -70,7 +70,10 @@ fn most_alike(lines: &[String], clues: &str) -> Option<usize> {
         .iter()
         .map(|line| {
             let own = words(line);
-            clues.iter().filter(|clue| own.contains(*clue)).collect()
+            // A longer word also counts as a part of another, as `total` does in `Subtotal`.
+            let is_in =
+                |clue: &&String| own.contains(*clue) || (clue.len() > 4 && own.iter().any(|word| word.contains(*clue)));
+            clues.iter().filter(is_in).collect()
         })
         .collect();
     let rarity = |clue: &String| 1.0 / (shared.iter().filter(|words| words.contains(&clue)).count() as f64).sqrt();

@@ -40,7 +40,10 @@ enum Part {
 /// The lines before the call log, with those of a difference early, and then those of the log.
 fn lines_by_worth(lines: &[&str]) -> (Vec<usize>, Vec<usize>) {
     let start = lines.iter().position(|line| line.starts_with("Call log:")).unwrap_or(lines.len());
-    let mut summary: Vec<usize> = (0..start).filter(|at| !lines[*at].trim().is_empty()).collect();
+    // Where something came before them, the browser's own logs are mostly its command line.
+    let logs =
+        lines[..start].iter().position(|line| line.starts_with("Browser logs:")).filter(|at| *at > 2).unwrap_or(start);
+    let mut summary: Vec<usize> = (0..logs).filter(|at| !lines[*at].trim().is_empty()).collect();
     summary.sort_by_key(|at| {
         (*at > 0, lines[*at].starts_with("Timeout:"), *at > 5 && !lines[*at].starts_with(['+', '-']))
     });

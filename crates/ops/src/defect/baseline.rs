@@ -163,6 +163,10 @@ impl Baseline {
             (workspace(&|_, old| Some(old.clone())), workspace(&|file, _| text_now(context, project, file)));
         let mut reasons = weakenings_of_tests(&before, &now, &Vec::from_iter(self.tests.values().cloned()));
         reasons.retain(|it| it.code != "retries-raised");
+        // A person accepts the edit as a whole, and once.
+        if let Some(edit) = self.by_edit(context, project) {
+            reasons.iter_mut().for_each(|reason| reason.id.clone_from(&edit.id));
+        }
         for (file, digest) in &self.data {
             let now = digest_now(project, file);
             let rule = if is_snapshot(file) { &SNAPSHOT_CHANGED } else { &EXPECTATION_CHANGED };
