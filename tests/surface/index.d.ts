@@ -2693,7 +2693,7 @@ export interface DefectDocument {
   /**
    * Of a retest: `passed` when each was closed.
    */
-  outcome?: Outcome | null;
+  outcome?: Outcome;
   /**
    * Those that are open first, and the worst first.
    */
