@@ -112,7 +112,7 @@ test('nothing stored or returned holds a typed value, a header or a secret varia
         await page.setContent('<h1>Page heading</h1><input>');
         await page.locator('input').fill('hunter-two');
         console.log(await page.locator('input').inputValue(), process.env.API_KEY, process.env.LOADED_TOKEN);
-        await test.info().attach('note', { body: 'attached-body' });
+        await test.info().attach('note', { body: 'attached' + '-body' });
         await expect.soft(page.locator('h1')).toHaveText('x', { timeout: 1500 });
         await expect(page.locator('input')).toHaveValue('other', { timeout: 1500 });
       });

@@ -5,12 +5,14 @@ mod trail;
 mod tree;
 
 use std::path::Path;
+use std::sync::LazyLock;
 
+use regex::{Captures, Regex};
 use serde::Deserialize;
 use serde_json::Value;
 use truegreen_evidence::pack::{Pack, PackError, PackPage};
 use truegreen_evidence::text::{decode, shorten};
-use truegreen_evidence::{CaptureKind, Location, Redactor};
+use truegreen_evidence::{CaptureKind, Location, REDACTED, Redactor};
 
 pub use self::trail::Trail;
 use crate::image::Rect;
@@ -76,6 +78,18 @@ impl Seen {
     }
 }
 
+/// Source may spell out the values of headers and cookies. Its lines stay where they are.
+fn without_headers(source: &str) -> String {
+    static BLOCK: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)headers\s*[:=(]\s*\{(?:\$\{[^}]*\}|[^}])*\}|addCookies\([^)]*\)").expect("valid")
+    });
+    static VALUE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#": *(?:'[^'\n]*'|"[^"\n]*"|`[^`\n]*`)"#).expect("valid"));
+    BLOCK
+        .replace_all(source, |block: &Captures| VALUE.replace_all(&block[0], format!(": '{REDACTED}'")).into_owned())
+        .into_owned()
+}
+
 /// A pack with the files that it names.
 pub struct Composer<'a> {
     pub pack: Pack,
@@ -96,7 +110,11 @@ impl Composer<'_> {
             let bytes = std::fs::read(self.root.join(&at.file)).unwrap_or_default();
             let around = at.line.saturating_sub(LINES_BEFORE)..=at.line.saturating_add(LINES_AFTER);
             let shown = |(number, line): (u32, &str)| (number, shorten(&self.redactor.redact(line.trim_end()), 240));
-            (1..).zip(decode(&bytes).lines()).filter(|(number, _)| around.contains(number)).map(shown).collect()
+            (1..)
+                .zip(without_headers(&decode(&bytes)).lines())
+                .filter(|(number, _)| around.contains(number))
+                .map(shown)
+                .collect()
         };
         let source = location.as_ref().map(lines).unwrap_or_default();
         self.pack.error = Some(PackError { code, message, location, source });
