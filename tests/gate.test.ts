@@ -331,3 +331,19 @@ test('no requirements is no coverage, and a mistake has its file and line', asyn
   expect((await error('approve', 'claim', 'stored', '--requirements', 'r/a.yaml')).message).toContain('not manual');
   expect((await error('gate', '--requirements', 'none')).code).toBe('bad-argument');
 });
+
+test('test data that was not removed is a risk until `cleanup` has removed it', async () => {
+  const hook = `testData:
+  thing:
+    effect: test-data
+    create: { command: [echo, '\${id}'] }
+    remove: { command: [test, -f, local/may, -a, -n, '\${id}'] }`;
+  const makes = `import { test, expect } from 'truegreen/playwright';
+test('makes', async ({ testData }) => expect((await testData.create('thing')).id).toMatch(/^tg/));`;
+  const shop = committed({ ...SIMPLE, 'b.spec.ts': makes }, hook);
+  await shop.run();
+  expect(weights(await shop.json('gate'))).toEqual({ 'unfinished-cleanup': 'risk' });
+  shop.write({ 'local/may': '' });
+  await shop.json('cleanup');
+  expect((await shop.json('gate')).outcome).toBe('ready');
+});
