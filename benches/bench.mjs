@@ -7,7 +7,21 @@ import { fail } from '../scripts/commands.mjs';
 import { installPacked } from '../scripts/install-packed.mjs';
 import relocate from './relocate.mjs';
 
-const BENCHMARKS = ['run', 'assess', 'mcp', 'goal', 'prove', 'scan', 'redact', 'report', 'gate', 'speed', 'soak'];
+const BENCHMARKS = [
+  'run',
+  'assess',
+  'mcp',
+  'goal',
+  'prove',
+  'scan',
+  'redact',
+  'report',
+  'gate',
+  'cases',
+  'rest',
+  'speed',
+  'soak',
+];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

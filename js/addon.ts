@@ -11,6 +11,7 @@ export interface Problem {
 export interface Call {
   cli(words: string[]): Promise<string>;
   tool(name: string, input: string, hear: (event: string) => void): Promise<void>;
+  rest(route: string, input: string, hear: (reply: string) => void): Promise<void>;
   resource(uri?: string): Promise<string>;
   invoke(operation: string, input: string): Promise<string>;
   /** False when the work under way cannot be stopped in good order, and need not be. */
@@ -43,7 +44,14 @@ export interface TestDataCore {
   close(): void;
 }
 
+export interface Playing {
+  nextOrder(): Promise<string>;
+  reply(reply: string): void;
+  stop(): void;
+}
+
 interface Addon {
+  Case: new (file: string, texts: string) => { describe(): string; play(terms: string): Playing };
   Guard: new (guard: string) => { judge(sent: string): string };
   Filter: new (secrets: string) => Filter;
   TestData: new (host: string, suite?: string, profile?: string) => TestDataCore;
@@ -51,6 +59,7 @@ interface Addon {
   Call: new (host: string) => Call;
   Channel: new (address: string) => Channel;
   tools(): string;
+  openapi(): string;
   isReadAtStart(variable: string): boolean;
   isIncidental(variable: string): boolean;
 }

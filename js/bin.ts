@@ -1,13 +1,14 @@
 #!/usr/bin/env node
 // The command: hands the words to the core, passes signals on, and sets the exit code.
 import { startCall, TruegreenError } from './addon';
+import type { Serving } from './server/command';
 
 const words = process.argv.slice(2);
 
 const wantsJson = /(^|\0)--format[\0=]json(\0|$)/.test(words.join('\0'));
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-type Sequel = { next: 'exit'; code: number } | { next: 'mcp'; folder: string } | { next: 'serve'; port: number };
+type Sequel = { next: 'exit'; code: number } | { next: 'mcp'; folder: string } | ({ next: 'serve' } & Serving);
 
 async function main(): Promise<number> {
   const call = startCall(process.cwd());
@@ -25,8 +26,9 @@ async function main(): Promise<number> {
   const signalled = new Promise<void>((resolve) => {
     for (const signal of SIGNALS) process.removeAllListeners(signal).on(signal, () => resolve());
   });
-  if (sequel.next === 'mcp') await (require('./mcp/stdio') as typeof import('./mcp/stdio')).serveOnStdio(signalled);
-  else await (require('./server/http') as typeof import('./server/http')).serve(sequel.port, wantsJson, signalled);
+  if (sequel.next === 'serve')
+    return (require('./server/command') as typeof import('./server/command')).serve(sequel, wantsJson, signalled);
+  await (require('./mcp/stdio') as typeof import('./mcp/stdio')).serveOnStdio(signalled);
   return 0;
 }
 

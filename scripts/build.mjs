@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { buildSync } from 'esbuild';
 import { attempt, fail, must, root, tool } from './commands.mjs';
 import { writeSurface } from './surface.mjs';
 
@@ -26,5 +27,18 @@ fs.renameSync(`${addon}.new`, addon);
 
 fs.rmSync(path.join(root, 'dist'), { recursive: true, force: true });
 must(process.execPath, tool('typescript', 'tsc'));
+// The panel goes to the browser as one script and one style sheet.
+fs.rmSync(path.join(root, 'dist/panel'), { recursive: true });
+buildSync({
+  absWorkingDir: root,
+  entryPoints: [
+    { in: 'js/panel/main.ts', out: 'panel' },
+    { in: 'js/panel/panel.css', out: 'panel' },
+  ],
+  outdir: 'dist/panel',
+  bundle: true,
+  minify: true,
+  target: 'es2023',
+});
 fs.chmodSync(path.join(root, 'dist/bin.js'), 0o755);
 await writeSurface(JSON.parse(createRequire(import.meta.url)(addon).describe()));

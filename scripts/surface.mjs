@@ -30,7 +30,7 @@ export class TruegreenError extends Error {
  * A reserved word cannot be imported by its name.
  * @type {(operation: string) => string}
  */
-const functionName = (operation) => ({ export: 'exportRun' })[operation] ?? operation;
+const functionName = (operation) => ({ export: 'exportRun', case: 'cases' })[operation] ?? operation;
 
 /** @type {(file: string, text: string) => void} */
 function write(file, text) {
@@ -38,24 +38,30 @@ function write(file, text) {
   fs.writeFileSync(path.join(root, file), text);
 }
 
-/** @param {{ operations: Operation[], problem: Schema, config: Schema, accepted: Schema, requirements: Schema }} table */
-export async function writeSurface({ operations, problem, config, accepted, requirements }) {
+/** @param {{ operations: Operation[], problem: Schema, config: Schema, accepted: Schema, requirements: Schema, case: Schema }} table */
+export async function writeSurface({ operations, problem, config, accepted, requirements, ...rest }) {
   const { $schema, $defs, ...error } = problem;
   const properties = { schema: { const: 'truegreen.error/1' }, error };
   const schemas = {
     config,
     accepted,
     requirements,
+    'case-file': rest.case,
     serve: {
       $schema,
       title: 'ServeDocument',
       type: 'object',
       properties: {
         schema: { const: 'truegreen.serve/1' },
-        url: { type: 'string' },
+        running: { type: 'boolean' },
+        url: { description: "MCP's. Null where no server runs.", type: ['string', 'null'] },
+        panel: { type: 'string' },
+        api: { type: 'string' },
+        pid: { type: 'integer' },
+        projects: { type: 'array', items: { type: 'object', required: ['name', 'folder', 'root'] } },
         token: { description: 'Null where it is the one in TRUEGREEN_TOKEN.', type: ['string', 'null'] },
       },
-      required: ['schema', 'url', 'token'],
+      required: ['schema', 'running', 'url', 'token'],
     },
     error: { $schema, title: 'ErrorDocument', type: 'object', properties, required: ['schema', 'error'], $defs },
     ...Object.fromEntries(

@@ -5,7 +5,8 @@ import {
   isLegacyRequest,
   WebStandardStreamableHTTPServerTransport as Transport,
 } from '@modelcontextprotocol/server';
-import { createServer, MOST_MESSAGE_BYTES, Work } from './server';
+import { Work } from '../work';
+import { createServer, MOST_MESSAGE_BYTES } from './server';
 
 /** A client whose stream has closed has this long to open another before it is taken for gone. */
 const GRACE_MS = 3_000;
@@ -21,7 +22,12 @@ interface Session {
 export class Endpoint {
   private readonly sessions = new Map<string, Session>();
   private readonly sessionless = new Work();
-  private readonly modern = createMcpHandler(() => createServer(this.sessionless), { legacy: 'reject', ...limit });
+  private readonly modern = createMcpHandler(() => createServer(this.sessionless, this.folder), {
+    legacy: 'reject',
+    ...limit,
+  });
+
+  constructor(private readonly folder: string) {}
 
   readonly fetch = async (request: Request): Promise<Response> => {
     if (!(await isLegacyRequest(request, undefined, limit))) return this.modern.fetch(request);
@@ -51,7 +57,7 @@ export class Endpoint {
       },
     });
     const session = { transport, work: new Work(), streams: 0 };
-    const server = createServer(session.work);
+    const server = createServer(session.work, this.folder);
     // oxlint-disable-next-line prefer-add-event-listener -- The SDK's server is no event target.
     server.onclose = () => {
       this.sessions.delete(transport.sessionId ?? '');

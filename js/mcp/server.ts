@@ -11,7 +11,8 @@ import {
   type ServerContext,
   type Tool,
 } from '@modelcontextprotocol/server';
-import { type Call, loadAddon, type Problem, startCall } from '../addon';
+import { loadAddon, type Problem, startCall } from '../addon';
+import type { Work } from '../work';
 
 export const MOST_MESSAGE_BYTES = 4 << 20;
 
@@ -22,27 +23,18 @@ const { version, instructions, tools, resourceTemplates } = JSON.parse(loadAddon
   resourceTemplates: ResourceTemplateType[];
 };
 
-/** The work of one client, which may go on after its reply. */
-export class Work {
-  private readonly going = new Map<Call, Promise<unknown>>();
-
-  add(call: Call, done: Promise<unknown>): void {
-    const forget = (): boolean => this.going.delete(call);
-    this.going.set(call, done.then(forget, forget));
-  }
-
-  async cancel(): Promise<void> {
-    for (const call of this.going.keys()) call.stop(false);
-    await Promise.all(this.going.values());
-  }
-}
-
-function callTool(name: string, input: object, { mcpReq, http }: ServerContext, work: Work): Promise<CallToolResult> {
+function callTool(
+  name: string,
+  input: object,
+  { mcpReq, http }: ServerContext,
+  work: Work,
+  folder: string,
+): Promise<CallToolResult> {
   if (!tools.some((tool) => tool.name === name)) {
     const message = `There is no tool ${JSON.stringify(name.slice(0, 100))}.`;
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
   }
-  const call = startCall(process.cwd());
+  const call = startCall(folder);
   const replied = new AbortController();
   // A reply that was cut off cannot be resumed, so a lost connection cancels too.
   for (const signal of [mcpReq.signal, http?.req?.signal]) {
@@ -66,24 +58,24 @@ function callTool(name: string, input: object, { mcpReq, http }: ServerContext, 
   });
 }
 
-async function resource<T>(uri?: string): Promise<T> {
-  const found = JSON.parse(await startCall(process.cwd()).resource(uri)) as T & { error?: Problem };
+async function resource<T>(folder: string, uri?: string): Promise<T> {
+  const found = JSON.parse(await startCall(folder).resource(uri)) as T & { error?: Problem };
   if (!found.error) return found;
   const message = `${found.error.message} ${found.error.help}`.slice(0, 1_000);
   throw uri === undefined ? new Error(message) : new ResourceNotFoundError(uri.slice(0, 1_000), message);
 }
 
-export function createServer(work: Work): Server {
+export function createServer(work: Work, folder = process.cwd()): Server {
   const server = new Server(
     { name: 'truegreen', version },
     { capabilities: { tools: {}, resources: {} }, instructions },
   );
   server.setRequestHandler('tools/list', () => ({ tools }));
   server.setRequestHandler('tools/call', ({ params }, context) =>
-    callTool(params.name, params.arguments ?? {}, context, work),
+    callTool(params.name, params.arguments ?? {}, context, work, folder),
   );
   server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates }));
-  server.setRequestHandler('resources/list', () => resource<ListResourcesResult>());
-  server.setRequestHandler('resources/read', ({ params }) => resource<ReadResourceResult>(params.uri));
+  server.setRequestHandler('resources/list', () => resource<ListResourcesResult>(folder));
+  server.setRequestHandler('resources/read', ({ params }) => resource<ReadResourceResult>(folder, params.uri));
   return server;
 }

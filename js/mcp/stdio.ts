@@ -2,7 +2,8 @@
 import { PassThrough } from 'node:stream';
 import { parseJSONRPCMessage, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
-import { createServer, MOST_MESSAGE_BYTES, Work } from './server';
+import { Work } from '../work';
+import { createServer, MOST_MESSAGE_BYTES } from './server';
 
 function refuse(id: unknown, code: number, message: string): void {
   const isAnId = typeof id === 'number' || (typeof id === 'string' && id.length <= 200);

@@ -16,6 +16,17 @@ export interface Settings {
   /** Other contents for some files, by their real paths. */
   overlay: Record<string, string>;
   surroundings: Surroundings;
+  cases: Cases | null;
+}
+
+export interface Cases {
+  root: string;
+  /** By their paths from the root. */
+  files: Record<string, { needsAPage: boolean; texts: Record<string, string> }>;
+  mayRunCommands: boolean;
+  /** The values of `--project` and of `--timeout`. */
+  projects: string[];
+  timeMs: number | null;
 }
 
 export interface Surroundings {
@@ -143,6 +154,8 @@ export interface Raised extends Thrown {
 }
 
 export interface Seen {
+  /** A case's own, from the core. */
+  account?: object;
   raised: Raised[];
   checks: Check[];
   modifiers: Modifier[];

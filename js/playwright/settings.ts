@@ -5,10 +5,13 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { LaunchOptions } from '@playwright/test';
 import { packageFolder } from '../addon';
+import { loadCases } from './cases/loading';
 import { playwrightCore } from './internals/modules';
 import type { Settings } from './messages';
 
-export function apply({ browserPath, borrowedFrom, overlay }: Settings): void {
+export function apply(settings: Settings): void {
+  const { browserPath, borrowedFrom, overlay, cases } = settings;
+  if (cases !== null) loadCases(cases, settings);
   if (browserPath !== null) useBrowser(browserPath);
   if (borrowedFrom !== null) lendPackages(borrowedFrom);
   if (Object.keys(overlay).length > 0) showOverlay(overlay);

@@ -3,6 +3,7 @@ export const STANDINGS = ['failed', 'unproven', 'flaky', 'passed', 'skipped'] as
 export type Standing = (typeof STANDINGS)[number];
 
 export interface Location {
+  column?: number;
   file: string;
   line: number;
 }

@@ -10,6 +10,7 @@ import {
   type Test,
 } from './data';
 import { type Child, fold, h, mark, prose } from './dom';
+import { callout } from './parts';
 import { capital, count, duration, place } from './words';
 
 const STEPS_SHOWN = 8;
@@ -170,14 +171,7 @@ function tree({ tree: lines, near }: NonNullable<Pack['page']>): Child {
 }
 
 export const finding = (it: Finding): Child =>
-  it.help === undefined
-    ? panel(['Error ', h('span.file', place(it.location))], message(it.message))
-    : h(
-        `div.callout.${it.level === 'block' ? 'unproven' : 'warning'}`,
-        h('p', h('b', it.code), ' ', h('span.file', place(it.location))),
-        h('p', prose(it.message)),
-        h('p', prose(it.help)),
-      );
+  it.help === undefined ? panel(['Error ', h('span.file', place(it.location))], message(it.message)) : callout(it);
 
 /** A reason that a pack has for its error is said by the caller. */
 export function evidence(test: Test): Child {

@@ -1,18 +1,13 @@
 // Puts the report together.
 import { causes } from './causes';
-import { h, icon, toast } from './dom';
+import { h, toast } from './dom';
 import { gate } from './gate';
+import { header } from './parts';
 import { records } from './records';
 import { bringUp, search, testList } from './tests';
 import { timeline } from './timeline';
 import { trendCharts } from './trends';
 import { receipt, verdict } from './verdict';
-
-function switchTheme(): void {
-  const { style } = document.documentElement;
-  const isDark = style.colorScheme ? style.colorScheme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
-  style.colorScheme = isDark ? 'light' : 'dark';
-}
 
 function follow(hash: string): void {
   if (hash.startsWith('#test-')) bringUp(hash.slice('#test-'.length));
@@ -25,23 +20,13 @@ function follow(hash: string): void {
 
 const sections = [causes(), gate(), testList(), timeline(), trendCharts(), records()].filter((it) => it !== undefined);
 document.body.append(
-  h(
-    'header',
-    h('span.brand', icon('seal'), 'truegreen'),
-    h(
-      'nav',
-      { 'aria-label': 'Sections' },
-      sections.map((it) => h('a', { href: `#${it.id}` }, it.querySelector('h2')!.textContent)),
-    ),
-    h(
-      'button.theme',
-      { type: 'button', 'aria-label': 'Switch between light and dark', click: switchTheme },
-      icon('theme'),
-    ),
-  ),
+  header(sections.map((it) => h('a', { href: `#${it.id}` }, it.querySelector('h2')!.textContent))),
   h('main', verdict(), sections, toast),
   receipt(),
 );
+
+// The panel's frame has its own.
+if (window !== top) for (const it of document.querySelectorAll('.brand, .theme')) it.remove();
 
 addEventListener('hashchange', () => follow(location.hash));
 addEventListener('click', ({ target }) => {

@@ -2,34 +2,21 @@
 import { data, numberOf, STANDINGS } from './data';
 import { type Child, h, icon, mark, prose } from './dom';
 import { gateInBrief } from './gate';
+import { numbers } from './parts';
 import { showOnly } from './tests';
 import { capital, duration, moment, number } from './words';
 
 const { heading } = data;
 
-function numbers(): Child {
-  const present = STANDINGS.map((standing) => [standing, numberOf(standing)] as const).filter(([, total]) => total > 0);
-  const parts = present.map(([standing, total]) => h(`span.${standing}`, { style: `flex-grow:${total}` }));
-  const figures = present.map(([standing, total]) =>
-    h(
-      `button.figure.${standing}`,
-      { type: 'button', click: () => showOnly(standing) },
-      h('b', number(total)),
-      ' ',
-      h('span', standing),
-    ),
+const figures = (): Child =>
+  numbers(
+    STANDINGS.map((standing) => [standing, numberOf(standing)]),
+    [
+      [heading.assertions === 1 ? 'assertion' : 'assertions', number(heading.assertions)],
+      ['in all', duration(heading.durationMs)],
+    ],
+    showOnly,
   );
-  const plain = (value: string, label: string): Child => h('div.figure', h('b', value), ' ', h('span', label));
-  return [
-    h('div.bar', parts),
-    h(
-      'div.figures',
-      figures,
-      plain(number(heading.assertions), heading.assertions === 1 ? 'assertion' : 'assertions'),
-      plain(duration(heading.durationMs), 'in all'),
-    ),
-  ];
-}
 
 function nextSteps(): Child {
   const step = ([at, help]: (typeof data.nextSteps)[number]): Child => {
@@ -56,7 +43,7 @@ export function verdict(): HTMLElement {
       ),
       h('div.word', mark(outcome), h('h1', capital(outcome))),
       h('p.headline', data.headline),
-      numbers(),
+      figures(),
       h('a.signed', { href: '#receipt' }, icon('seal'), `Receipt verified. ${heading.signer}.`),
       gateInBrief(),
       heading.remarks.map((remark) => h('p.remark', remark)),

@@ -1,5 +1,5 @@
-// The one HTTP server. It listens on loopback, and answers only a caller that has its token.
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+// The one HTTP server. It listens on loopback, and tells nothing of a project to a caller without its token.
+import { createHash, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -7,46 +7,66 @@ import { toNodeHandler } from '@modelcontextprotocol/node';
 import { TruegreenError } from '../addon';
 import { Endpoint } from '../mcp/endpoint';
 import { MOST_MESSAGE_BYTES } from '../mcp/server';
+import { INSTANCE_HEADER, type Project } from './command';
+import { Refusal, refuse, send } from './replies';
+import { OPENAPI, Rest } from './rest';
+import { sendAsset, sendPanel } from './shell';
 
-const SHORTEST_TOKEN = 16;
+interface Options {
+  port: number;
+  projects: Project[];
+  token: string;
+  instance: string;
+}
 
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
 
-/** The status and the cause, for a request that is not let in. */
-function refusal({ headers, url = '' }: http.IncomingMessage, token: string): [number, string] | undefined {
-  const { host = '', origin, authorization = '' } = headers;
+/** A browser can send no header with a page that it opens. */
+const IS_A_PAGE = /^\/(docs|api\/runs\/[^/]+\/report)?$/;
+
+function addressOf({ headers: { host = '', origin }, url = '' }: http.IncomingMessage): URL {
   // Another name may be one that a web page has pointed at this machine.
-  if (!/^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i.test(host)) return [403, 'The Host must be a loopback address.'];
-  if (origin !== undefined && origin !== `http://${host}`) return [403, 'Requests from other origins are refused.'];
-  if (!timingSafeEqual(digest(/^bearer +(.*)$/i.exec(authorization)?.[1] ?? ''), digest(token))) {
-    return [401, 'Send the token that `truegreen serve` printed, as `Authorization: Bearer TOKEN`.'];
-  }
-  if (Number(headers['content-length']) > MOST_MESSAGE_BYTES) {
-    return [413, `The message is larger than the limit of ${MOST_MESSAGE_BYTES} bytes.`];
-  }
-  return url.split('?')[0] === '/mcp' ? undefined : [404, 'MCP is served at /mcp.'];
+  if (!/^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i.test(host))
+    throw new Refusal(403, 'The Host must be a loopback address.');
+  if (origin !== undefined && origin !== `http://${host}`)
+    throw new Refusal(403, 'Requests from other origins are refused.');
+  if (!url.startsWith('/')) throw new Refusal(400, 'The request names no path.');
+  return new URL(`http://127.0.0.1${url}`);
 }
 
-export async function serve(port: number, wantsJson: boolean, signalled: Promise<void>): Promise<void> {
-  const given = process.env.TRUEGREEN_TOKEN?.trim() || undefined;
-  if (given !== undefined && given.length < SHORTEST_TOKEN) {
-    const message = `TRUEGREEN_TOKEN has fewer than ${SHORTEST_TOKEN} characters.`;
-    throw new TruegreenError({ code: 'bad-argument', message, help: 'Set a longer one, or none to have one made.' });
+export async function listen({
+  port,
+  projects,
+  token,
+  instance,
+}: Options): Promise<{ port: number; close(): Promise<void> }> {
+  const served = projects.map((project) => {
+    const endpoint = new Endpoint(project.folder);
+    const mcp = toNodeHandler(endpoint, { maxRequestBodySize: MOST_MESSAGE_BYTES });
+    return { name: project.name, endpoint, mcp, rest: new Rest(project.folder, projects) };
+  });
+
+  async function answer(request: http.IncomingMessage, response: http.ServerResponse): Promise<void> {
+    const { pathname, searchParams } = addressOf(request);
+    const isRead = request.method === 'GET';
+    if (isRead && sendAsset(pathname, response)) return;
+    const inAddress = isRead && IS_A_PAGE.test(pathname) ? searchParams.get('token') : null;
+    const given = inAddress ?? /^bearer +(.*)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '';
+    const hasToken = timingSafeEqual(digest(given), digest(token));
+    // The page holds nothing. It asks for the token, unless its tab still has it.
+    if (isRead && (pathname === '/' || pathname === '/docs')) return sendPanel(hasToken ? 200 : 401, response);
+    if (!hasToken)
+      throw new Refusal(401, 'Send the token that `truegreen serve` printed, as `Authorization: Bearer TOKEN`.');
+    if (Number(request.headers['content-length']) > MOST_MESSAGE_BYTES) throw Refusal.ofSize();
+    if (isRead && pathname === '/openapi.json') return send(response, 200, OPENAPI);
+    const project = served.find(({ name }) => name === (searchParams.get('project') ?? name));
+    if (!project) throw new Refusal(404, 'No project of that name is served. /api/projects lists them.');
+    await (pathname === '/mcp' ? project.mcp(request, response) : project.rest.answer(pathname, request, response));
   }
-  const token = given ?? randomBytes(24).toString('base64url');
-  const endpoint = new Endpoint();
-  const mcp = toNodeHandler(endpoint, { maxRequestBodySize: MOST_MESSAGE_BYTES });
+
   const server = http.createServer((request, response) => {
-    const [status, message] = refusal(request, token) ?? [];
-    if (status === undefined) return void mcp(request, response);
-    response.writeHead(status, {
-      'content-type': 'application/json',
-      ...(status === 401 && { 'www-authenticate': 'Bearer' }),
-    });
-    const body = JSON.stringify({ jsonrpc: '2.0', id: null, error: { code: -32_000, message } });
-    // A client that is cut off while it still writes sees a broken pipe, and never the answer.
-    if (status === 413) request.resume().once('end', () => response.end(body));
-    else response.end(body);
+    response.setHeader(INSTANCE_HEADER, instance);
+    answer(request, response).catch((error: Error) => refuse(error, request, response));
   });
   await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: Error) => {
     const message = `Port ${port} cannot be listened on: ${error.message}.`;
@@ -56,16 +76,12 @@ export async function serve(port: number, wantsJson: boolean, signalled: Promise
       help: 'Name another with `--port`. 0 takes any that is free.',
     });
   });
-
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`;
-  const shown = given === undefined ? token : null;
-  console.log(
-    wantsJson
-      ? JSON.stringify({ schema: 'truegreen.serve/1', url, token: shown })
-      : `truegreen: MCP is served at ${url}\n  Authorization: Bearer ${shown ?? '$TRUEGREEN_TOKEN'}`,
-  );
-  await signalled;
-  server.close();
-  await endpoint.close();
-  server.closeAllConnections();
+  return {
+    port: (server.address() as AddressInfo).port,
+    async close() {
+      server.close();
+      await Promise.all(served.flatMap(({ endpoint, rest }) => [endpoint.close(), rest.close()]));
+      server.closeAllConnections();
+    },
+  };
 }

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use truegreen_evidence::{AttemptStatus, Links, Location, PlannedTest, Reason, TestId};
-use truegreen_runner::{Check, CheckState, ObservedAttempt, ObservedPlan};
+use truegreen_runner::{Account, Check, CheckState, ObservedAttempt, ObservedPlan};
 use truegreen_source::{Kind, Node, Workspace};
 
 use crate::model::{Analysis, Assertion, Fate, Handler, Value};
 use crate::report::{Finding, Report};
-use crate::rules::{Function, RULES, Rule};
+use crate::rules::{Function, RULES, Rule, flaky_pass};
 
 /// Their order matters: a rule for the general case stays quiet once a more telling one has spoken.
 const LAST_TO_SPEAK: [&str; 2] = ["unexplained-skip", "no-assertions"];
@@ -66,6 +66,10 @@ impl<'a> Judge<'a> {
 
     pub fn links(&self, seen: &ObservedAttempt, planned: &PlannedTest) -> Option<Links> {
         let has_ended = matches!(seen.status, AttemptStatus::Passed | AttemptStatus::Failed | AttemptStatus::Skipped);
+        if let Some(Account { requirements, claims, .. }) = &seen.account {
+            let links = Links { test: seen.test.clone(), requirements: requirements.clone(), claims: claims.clone() };
+            return (has_ended && requirements.len() + claims.len() > 0).then_some(links);
+        }
         has_ended.then(|| crate::links::links_of_attempt(&self.analysis, seen, planned))?
     }
 
@@ -73,6 +77,12 @@ impl<'a> Judge<'a> {
         let had_failed = self.failed.contains(&seen.test);
         if seen.status == AttemptStatus::Failed {
             self.failed.insert(seen.test.clone());
+        }
+        if let Some(account) = &seen.account {
+            let flaky = (had_failed && seen.status == AttemptStatus::Passed).then(|| {
+                flaky_pass::RULE.reason(flaky_pass::message(seen)).at(planned.location.clone(), &planned.title)
+            });
+            return account.reasons.iter().cloned().chain(flaky).map(|reason| reason.of_test(&seen.test)).collect();
         }
         if !matches!(seen.status, AttemptStatus::Passed | AttemptStatus::Skipped) {
             return Vec::new();

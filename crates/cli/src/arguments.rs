@@ -7,6 +7,8 @@ use serde_json::{Map, Value};
 use truegreen_evidence::{Problem, Result};
 use truegreen_ops::{Entry, OwnFlag, TABLE, VERSION, split_args};
 
+use crate::serve;
+
 const EXIT_CODES: &str = "Exit codes: 0 yes, 1 no, 2 the call or the set-up is wrong, 3 there is no answer.";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,9 +30,7 @@ pub enum Request {
     Mcp {
         folder: Option<String>,
     },
-    Serve {
-        port: u16,
-    },
+    Serve(serve::Asked),
     /// Help or the version.
     Print {
         text: String,
@@ -72,9 +72,7 @@ pub fn parse(words: &[String]) -> Result<Request> {
     };
     match matches.subcommand() {
         Some(("mcp", matches)) => return Ok(Request::Mcp { folder: matches.get_one("folder").cloned() }),
-        Some(("serve", matches)) => {
-            return Ok(Request::Serve { port: *matches.get_one("port").expect("it has a default") });
-        }
+        Some(("serve", matches)) => return Ok(Request::Serve(serve::Asked::of(matches))),
         _ => {}
     }
     let (Some(entry), Some((_, matches))) = (entry, matches.subcommand()) else {
@@ -101,15 +99,11 @@ fn program() -> Command {
 /// These are no operations: they offer the operations, for as long as they run.
 fn servers() -> [Command; 2] {
     let folder = Arg::new("folder").long("folder").value_name("PATH");
-    let port = Arg::new("port").long("port").value_name("PORT").value_parser(value_parser!(u16)).default_value("7357");
     [
         Command::new("mcp")
             .about("Serve the tools to a coding agent over MCP, on standard input and output.")
             .arg(folder.help("Work there, and not in the current folder. It is from the project's root.")),
-        Command::new("serve")
-            .about("Serve MCP over HTTP, on loopback. Clients send the token that it prints, or TRUEGREEN_TOKEN.")
-            .arg(port.help("0 takes any that is free."))
-            .arg(format_arg([])),
+        serve::command().arg(format_arg([])),
     ]
 }
 

@@ -7,6 +7,7 @@ use truegreen_evidence::gate::GateOutcome;
 use truegreen_ops::agent::AgentDocument;
 use truegreen_ops::answer::AnswerDocument;
 use truegreen_ops::assess::AssessDocument;
+use truegreen_ops::cases::{CaseDocument, CaseOutcome};
 use truegreen_ops::cleanup::{CleanupDocument, CleanupOutcome};
 use truegreen_ops::confirm::{ConfirmDocument, ConfirmOutcome};
 use truegreen_ops::defect::DefectDocument;
@@ -78,6 +79,8 @@ pub fn of(document: &dyn Any, is_detached: bool) -> i32 {
         }
     } else if let Some(inspected) = document.downcast_ref::<InspectDocument>() {
         if inspected.problem.is_some() || inspected.testability.is_none() { NO_ANSWER } else { YES }
+    } else if let Some(cases) = document.downcast_ref::<CaseDocument>() {
+        if matches!(cases.outcome, Some(CaseOutcome::Invalid | CaseOutcome::Stale)) { NO } else { YES }
     } else if let Some(plan) = document.downcast_ref::<PlanDocument>() {
         if plan.outcome == PlanOutcome::Ready { YES } else { NO_ANSWER }
     } else if let Some(cleaned) = document.downcast_ref::<CleanupDocument>() {

@@ -5,11 +5,14 @@ mod exit;
 mod formats;
 mod markdown;
 mod render;
+pub mod rest;
 mod review;
+mod serve;
 mod terminal;
 pub mod tools;
 
 use std::any::Any;
+use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -17,6 +20,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::{Problem, Result, RunId};
+use truegreen_ops::cases::{Cases, PLAYER_COMMAND, play_alone};
 use truegreen_ops::gate::GateDocument;
 use truegreen_ops::heal::EditStatus;
 use truegreen_ops::report::Report;
@@ -40,9 +44,7 @@ pub enum Sequel {
     Mcp {
         folder: PathBuf,
     },
-    Serve {
-        port: u16,
-    },
+    Serve(serve::Serving),
 }
 
 pub fn main(words: &[String], host: Host, stop: Stop) -> Sequel {
@@ -59,6 +61,9 @@ pub fn main(words: &[String], host: Host, stop: Stop) -> Sequel {
         let kept = truegreen_ops::keep(root.as_ref(), &context.host.package, &context.stop);
         return Sequel::Exit { code: if kept.is_ok() { exit::YES } else { exit::WRONG_CALL } };
     }
+    if words == [PLAYER_COMMAND] {
+        return Sequel::Exit { code: if play_alone(&context).is_ok() { exit::YES } else { exit::WRONG_CALL } };
+    }
     if let [agent, hook, rest @ ..] = words
         && [agent, hook] == ["agent", "hook"]
     {
@@ -74,7 +79,7 @@ pub fn main(words: &[String], host: Host, stop: Stop) -> Sequel {
     let exit = |code| Sequel::Exit { code };
     let result = arguments::parse(words).and_then(|request| match request {
         Request::Mcp { folder } => folder_named(&context, folder).map(|folder| Sequel::Mcp { folder }),
-        Request::Serve { port } => Ok(Sequel::Serve { port }),
+        Request::Serve(asked) => asked.resolve(&context).map(Sequel::Serve),
         Request::Print { text, is_error: false } => {
             Stream::Out.write(&text);
             Ok(exit(exit::YES))
@@ -109,13 +114,20 @@ fn perform(Call { mut operation, mut input }: Call, format: Format, context: &Co
     if operation == Run::NAME {
         let run: RunInput = Run::read_input(input.clone())?;
         is_detached = run.detach;
-        if run.hands_over() && format == Format::Text {
-            return hand_over(context, &run);
+        if run.hands_over()
+            && format == Format::Text
+            && let Some(code) = hand_over(context, &run)?
+        {
+            return Ok(code);
         }
         // Playwright's own list would not be the one JSON document that was asked for.
         if run.only_lists() {
             (operation, input) = ("plan", json!({ "args": run.args, "suite": run.suite, "profile": run.profile }));
         }
+    }
+    let is_piped = input["action"] == "save" && input["text"].is_null() && !std::io::stdin().is_terminal();
+    if operation == Cases::NAME && (is_piped || input["text"] == "-") {
+        input["text"] = truegreen_evidence::text::decode(&terminal::read_input()).into();
     }
     if operation == Report::NAME && format == Format::Markdown {
         input["markdown"] = true.into();

@@ -2,6 +2,7 @@
 
 use serde::de::DeserializeOwned;
 use serde_saphyr::Error;
+use serde_saphyr::granit_parser::{Event, Parser};
 
 use crate::text::suggestion;
 use crate::{Location, Problem, Result, Written};
@@ -27,6 +28,18 @@ impl Written {
         serde_saphyr::from_multiple_with_options(&self.text, strict)
             .or_else(|_| serde_saphyr::from_multiple_with_options(&self.text, lenient))
             .map_err(|error| self.mistake(code, &error))
+    }
+
+    /// The text that starts at a place, and the bytes that spell it.
+    pub fn scalar_at(&self, at: &Location) -> Option<(String, std::ops::Range<usize>)> {
+        Parser::new_from_str(&self.text).map_while(std::result::Result::ok).find_map(|(event, span)| match event {
+            Event::Scalar { value, .. }
+                if (span.start.line(), span.start.col() + 1) == (at.line as usize, at.column as usize) =>
+            {
+                Some((value.into_owned(), span.byte_range()?))
+            }
+            _ => None,
+        })
     }
 
     /// Refuses a file of a later format than `known`.

@@ -3,13 +3,10 @@
 use std::fmt;
 
 use serde_json::{Value, json};
-use truegreen_source::{Kind, Module, Node, escaped, literal};
+use truegreen_source::{Kind, Node, calls_of, escaped, literal};
 
 use crate::Params;
 use crate::mask::{Masked, Piece};
-
-const METHODS: &str = "getByRole getByLabel getByText getByPlaceholder getByAltText getByTitle getByTestId locator \
-    filter contentFrame nth first last";
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Argument {
@@ -33,22 +30,7 @@ impl Locator {
 
     /// The error completes "its locator …".
     pub fn parse(text: &str) -> Result<Self, String> {
-        let unreadable = || "is no chain of calls such as `getByRole('button', { name: 'Save' })`".to_owned();
-        let module = Module::parse("locator.js", format!("page.{text}")).map_err(|_| unreadable())?;
-        let (mut calls, mut node) = (Vec::new(), module.root().head().head());
-        if node.text().trim() != module.text().trim() {
-            return Err(unreadable());
-        }
-        while node.is(Kind::Call) && node.head().is(Kind::Member) {
-            let method = node.head().name();
-            if !METHODS.split_whitespace().any(|known| known == method) {
-                return Err(format!("calls `{method}`, which finds no element"));
-            }
-            let arguments = node.arguments().map(argument).collect::<Option<_>>();
-            calls.insert(0, (method.to_owned(), arguments.ok_or("has an argument that is no plain value")?));
-            node = node.head().head();
-        }
-        if node.is(Kind::Identifier) && !calls.is_empty() { Ok(Self(calls)) } else { Err(unreadable()) }
+        calls_of(text, argument).map(Self)
     }
 
     /// Each method with its arguments. The error is the name of a parameter that was not given.

@@ -1,5 +1,6 @@
 //! The addon: it converts between JavaScript and the core, and decides nothing. Its exports are private.
 
+pub mod cases;
 pub mod environment;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -88,6 +89,20 @@ impl Call {
         promise(env, move || tools::call(&name, input, host, stop, Arc::new(tell)))
     }
 
+    /// `hear` gets one `{"status": …, "body": …}`, as JSON text. Resolves when the work is over.
+    #[napi(catch_unwind)]
+    pub fn rest<'env>(
+        &self,
+        env: &'env Env,
+        route: String,
+        input: String,
+        hear: Listener,
+    ) -> napi::Result<Object<'env>> {
+        let (host, stop, input) = (self.host.clone(), self.stop.clone(), serde_json::from_str(&input).map_err(to_js)?);
+        let tell = move |reply| _ = hear.call(json!(reply).to_string(), ThreadsafeFunctionCallMode::NonBlocking);
+        promise(env, move || truegreen_cli::rest::call(&route, input, host, stop, Arc::new(tell)))
+    }
+
     /// Resolves to the resource, or with no `uri` to their list, or to `{"error": …}`, as JSON text.
     #[napi(catch_unwind)]
     pub fn resource<'env>(&self, env: &'env Env, uri: Option<String>) -> napi::Result<Object<'env>> {
@@ -117,6 +132,11 @@ pub fn describe() -> String {
 #[napi(catch_unwind)]
 pub fn tools() -> String {
     tools::list().to_string()
+}
+
+#[napi(catch_unwind)]
+pub fn openapi() -> String {
+    truegreen_cli::rest::openapi().to_string()
 }
 
 /// Whether a process that has started would miss a change to this variable.

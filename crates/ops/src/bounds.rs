@@ -37,6 +37,10 @@ fn without_dots(path: &Path) -> PathBuf {
     })
 }
 
+pub(crate) fn resolved(path: &Path) -> Option<PathBuf> {
+    destination(path, MOST_LINKS)
+}
+
 pub fn is_inside(path: &Path, root: &Path) -> bool {
     [path, &without_dots(path)].iter().all(|path| destination(path, MOST_LINKS).is_some_and(|to| to.starts_with(root)))
 }

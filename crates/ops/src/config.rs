@@ -47,6 +47,8 @@ pub struct Config {
     pub model: Option<String>,
     #[serde(deserialize_with = "or_empty")]
     pub goals: GoalsConfig,
+    #[serde(deserialize_with = "or_empty")]
+    pub cases: CasesConfig,
     /// Other levels for reasons, by code.
     #[serde(deserialize_with = "or_empty")]
     pub levels: Levels,
@@ -95,6 +97,13 @@ pub struct SuiteConfig {
     pub env: BTreeMap<String, String>,
     /// The profile that it runs under when `--profile` is not given.
     pub profile: Option<String>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct CasesConfig {
+    /// Whether callers over MCP and REST may save and run cases that run commands or read files.
+    pub allow_exec: bool,
 }
 
 /// One path, or a list of them.

@@ -2,10 +2,13 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use truegreen_cases::alone::Alone;
 use truegreen_evidence::{Fact, Failure, Interruption, PlannedTest, Problem, Result, SuiteRef, Witness};
 use truegreen_runner::playwright::{Output, Playwright};
 use truegreen_runner::{Executor, Journal, Stage};
+use truegreen_source::{Overlay, Workspace};
 
+use crate::cases::suite::gather;
 use crate::project::Project;
 use crate::shards::{PlanFile, PlannedPart, split};
 use crate::suite::Suite;
@@ -108,10 +111,14 @@ pub(crate) fn list(context: &Context, project: &Project, suite: &Suite) -> Resul
     launch.args.append(&["--list".to_owned(), "--reporter=null".to_owned()]);
     launch.output = Output::Discard;
     let full = launch.selection.full;
-    let mut playwright = Playwright::new(launch, context.redactor());
+    launch.cases = gather(context, project, &Workspace::new(&project.root, Overlay::new()), &launch)?;
+    let mut executor: Box<dyn Executor> = match launch.install {
+        Some(_) => Box::new(Playwright::new(launch, context.redactor())),
+        None => Box::new(Alone::new(launch, context.redactor())?),
+    };
     let mut listing = Listing::default();
-    Stage::open()?.supervise(&mut playwright, &mut listing, &context.stop)?;
-    let is_ready = playwright.has_ended() && listing.failures.is_empty() && !listing.tests.is_empty();
+    Stage::open()?.supervise(&mut *executor, &mut listing, &context.stop)?;
+    let is_ready = executor.has_ended() && listing.failures.is_empty() && !listing.tests.is_empty();
     Ok(PlanDocument {
         schema: PlanSchema::Current,
         outcome: if is_ready { PlanOutcome::Ready } else { PlanOutcome::Unproven },

@@ -7,9 +7,10 @@ use serde_json::json;
 use truegreen_environment::Environment;
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::{Problem, Result, SuiteRef};
-use truegreen_runner::Surroundings;
 use truegreen_runner::playwright::{Args, GoalMode, Install, Launch, Spares, config_in};
+use truegreen_runner::{Cases, Surroundings};
 
+use crate::cases::suite::run_alone;
 use crate::config::{CONFIG_FILE, DEFAULT_SUITE, SuiteConfig};
 use crate::models::Provider;
 use crate::project::Project;
@@ -123,19 +124,26 @@ impl Suite {
             let help = if command == "heal" { "Use `truegreen heal --from last`." } else { "Name the tests' files." };
             return wrong(format!("--last-failed reads a folder that {command} does not use."), help);
         }
-        self.launch(context, project)
+        let launch = self.launch(context, project)?;
+        if launch.install.is_none() && command == "prove" {
+            let message = "prove puts faults into what a page is sent, and these cases have no page.".to_owned();
+            return wrong(message, "Name tests that open one.");
+        }
+        Ok(launch)
     }
 
     pub fn launch(&self, context: &Context, project: &Project) -> Result<Launch> {
         let host = &context.host;
         context.check_args(&self.added, &self.folder)?;
         let install = match &context.lent_playwright {
-            Some(install) => install.clone(),
+            Some(install) => Ok(install.clone()),
             None => Install::find(
                 &self.folder,
                 is_outside_any_project(&self.folder, &project.root).then_some(&host.package),
-            )?,
+            ),
         };
+        let is_alone = run_alone(&project.root, &self.folder, &self.args, install.is_ok())?;
+        let install = if is_alone { None } else { Some(install?) };
         let mut variables = host.variables.clone();
         variables.retain(|name, _| self.narrowing.as_ref().is_none_or(|narrowing| narrowing.passes(name)));
         let environment = self.environment(context, project)?;
@@ -175,6 +183,7 @@ impl Suite {
                 masks: None,
                 pictures_passes: false,
             },
+            cases: Cases::default(),
         })
     }
 }

@@ -11,8 +11,8 @@ use truegreen_evidence::{Problem, Result};
 
 use crate::config::Config;
 use crate::{
-    Caller, Context, agent, answer, approve, assess, cleanup, confirm, defect, demo, doctor, gate, heal, history, init,
-    pages, plan, prove, prune, report, result, run, shards, status, triage, verify, watch,
+    Caller, Context, agent, answer, approve, assess, cases, cleanup, confirm, defect, demo, doctor, gate, heal,
+    history, init, pages, plan, prove, prune, report, result, run, shards, status, triage, verify, watch,
 };
 
 /// The most that an operation does to the world.
@@ -114,6 +114,7 @@ pub const TABLE: &[Entry] = &[
     entry::<report::Export>(),
     entry::<cleanup::Cleanup>(),
     entry::<agent::Agent>(),
+    tool::<cases::Cases>(),
 ];
 
 pub fn invoke(operation: &str, input: Value, context: &Context) -> Result<Box<dyn Document>> {
@@ -145,6 +146,7 @@ pub fn describe() -> Value {
         "rules": truegreen_assess::RULES,
         "accepted": schemars::schema_for!(truegreen_assess::Accepted),
         "requirements": truegreen_gate::schema(),
+        "case": truegreen_cases::schema(),
         "config": schemars::schema_for!(Config),
     })
 }

@@ -3,6 +3,7 @@
 //! The [`Stage`] owns processes and the channel. An [`Executor`] turns one framework's messages into facts,
 //! and a [`Journal`], which the caller provides, keeps them.
 
+mod cases;
 pub mod channel;
 mod driver;
 mod lent;
@@ -22,10 +23,11 @@ use std::process::{Command, ExitStatus};
 use serde_json::Value;
 use truegreen_evidence::{Fact, Interruption, Redactor, Result, TestId, Witness};
 
+pub use cases::{Account, CaseSource, Cases, Fault};
 pub use driver::Driver;
 pub use lent::{Lent, write_patiently};
 pub use observation::*;
-pub use process::{is_alive, kill_group};
+pub use process::{is_alive, is_group_alive, kill_group};
 pub use supervisor::{Ending, Stage, Stop, refuse};
 pub use surroundings::{Attachment, Material, Outset, Surroundings, Unredacted};
 pub use trials::{Grouped, Grouping, NextTrial, TrialAttempt, Trials};

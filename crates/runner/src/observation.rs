@@ -3,6 +3,8 @@
 use serde::Deserialize;
 use truegreen_evidence::{AttemptStatus, Location, TestId};
 
+use crate::Account;
+
 #[derive(Debug, Clone, Default)]
 pub struct ObservedPlan {
     /// The specs, their imports and the config.
@@ -50,6 +52,32 @@ pub struct ObservedAttempt {
     pub origins: Vec<String>,
     /// Those that name a requirement or a claim.
     pub annotations: Vec<Annotation>,
+    /// Of a YAML case, which speaks for itself.
+    pub account: Option<Account>,
+}
+
+impl ObservedAttempt {
+    pub fn of_case(test: TestId, attempt: u32, status: AttemptStatus, account: Account) -> Self {
+        Self {
+            test,
+            attempt,
+            status,
+            expects_failure: false,
+            checks_are_known: false,
+            checks: Vec::new(),
+            raised: Vec::new(),
+            modifiers: Vec::new(),
+            waits: Vec::new(),
+            failed_waits: Vec::new(),
+            goals: Vec::new(),
+            actions: 0,
+            snapshots: Vec::new(),
+            ignores_snapshots: false,
+            origins: Vec::new(),
+            annotations: Vec::new(),
+            account: Some(account),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Deserialize)]

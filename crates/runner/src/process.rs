@@ -97,6 +97,11 @@ mod groups {
         signal(group, Signal::KILL);
     }
 
+    pub fn is_group_alive(group: u32) -> bool {
+        let group = i32::try_from(group).ok().and_then(Pid::from_raw);
+        group.is_some_and(|group| rustix::process::test_kill_process_group(group).is_ok())
+    }
+
     pub fn is_alive(process: u32) -> bool {
         let process = i32::try_from(process).ok().and_then(Pid::from_raw);
         process.is_some_and(|process| rustix::process::test_kill_process(process).is_ok())
@@ -112,9 +117,13 @@ mod groups {
 
     pub fn kill_group(_group: u32) {}
 
+    pub fn is_group_alive(_group: u32) -> bool {
+        false
+    }
+
     pub fn is_alive(_process: u32) -> bool {
         false
     }
 }
 
-pub use groups::{interrupt_group, is_alive, kill_group};
+pub use groups::{interrupt_group, is_alive, is_group_alive, kill_group};

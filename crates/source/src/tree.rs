@@ -55,10 +55,14 @@ pub fn is_snapshot(path: &str) -> bool {
     path.rsplit('/').skip(1).any(is_snapshot_folder)
 }
 
-/// Named as Playwright's default `testMatch` expects.
+pub fn is_case(path: &str) -> bool {
+    path.ends_with(".case.yaml") || path.ends_with(".case.yml")
+}
+
+/// A case, or named as Playwright's default `testMatch` expects.
 pub fn is_spec(path: &str) -> bool {
     let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
-    is_code(path) && (stem.ends_with(".spec") || stem.ends_with(".test"))
+    is_case(path) || (is_code(path) && (stem.ends_with(".spec") || stem.ends_with(".test")))
 }
 
 /// Program text, markup or styles, as opposed to data that a test might write.
@@ -67,7 +71,7 @@ pub fn is_code(path: &str) -> bool {
         njk erb haml liquid twig jinja j2 py rb php go rs java kt scala cs cshtml razor fs swift dart ex exs heex elm \
         clj cljs c h cc cpp hpp lua pl sh sql graphql gql prisma";
     let extension = extension(path);
-    EXTENSIONS.split_whitespace().any(|known| known == extension)
+    is_case(path) || EXTENSIONS.split_whitespace().any(|known| known == extension)
 }
 
 fn is_documentation(path: &str) -> bool {

@@ -109,6 +109,27 @@ impl Store {
             .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
+    /// Of any purpose. It reads no log, so it can be asked often.
+    pub fn live_ids(&self) -> Vec<RunId> {
+        let names =
+            fs::read_dir(self.folder.join("live")).into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let mut ids: Vec<RunId> =
+            names.filter_map(|name| RunId::parse(name.to_str()?.strip_suffix(".lock")?)).collect();
+        ids.retain(|id| self.is_live(id));
+        ids.sort();
+        ids
+    }
+
+    /// When a run or a record was last added or removed.
+    pub fn changed_at(&self) -> Option<std::time::SystemTime> {
+        self.folder.join("runs").metadata().and_then(|it| it.modified()).ok()
+    }
+
+    /// Where a server of this project says how it is reached.
+    pub fn server_file(&self) -> PathBuf {
+        self.folder.join("serve.json")
+    }
+
     /// Makes an id live, until the file is closed or the process ends.
     pub fn go_live(&self, run: &RunId) -> Result<File> {
         self.create()?;

@@ -26,6 +26,7 @@ export interface Quest {
   file: string;
   /** Those of the goal and of its values. */
   words: string[];
+  onlyAction: string | undefined;
 }
 
 export async function explore(quest: Quest): Promise<void> {
@@ -49,8 +50,11 @@ export async function explore(quest: Quest): Promise<void> {
       const { frames, listings } = await list(stage, words);
       const reply = await errand.consult(core({ kind: 'ask', frames: listings, room: errand.room }));
       const decided = decide(quest, reply);
+      const action = decided.action === 'check' ? 'click' : String(decided.action);
+      if (quest.onlyAction && action !== quest.onlyAction) throw otherAction(quest.onlyAction, action);
       if (decided.action === 'done') return;
-      await carryOut(quest, frames[decided.frame ?? 0]!, decided.path);
+      const isDone = await carryOut(quest, frames[decided.frame ?? 0]!, decided.path);
+      if (isDone && quest.onlyAction) return;
     }
   } finally {
     effects.stop();
@@ -75,6 +79,11 @@ function strayed(address: string): GoalError {
     message: `The goal led away from the app, to ${originOf(address)}.`,
     help,
   });
+}
+
+function otherAction(wanted: string, given: string): GoalError {
+  const message = `The step is one \`${wanted}\`, and the reply was \`${given}\`.`;
+  return new GoalError({ code: 'gave-up', message, help: 'Describe the element more exactly, or give a `selector`.' });
 }
 
 function decide({ core, errand }: Quest, reply: string): Decided {
@@ -112,10 +121,11 @@ async function locatorsOf(
   return outer && own ? [...outer, own] : undefined;
 }
 
-async function carryOut(quest: Quest, frame: Frame, path: string | null): Promise<void> {
+/** Gives whether the step could be taken. */
+async function carryOut(quest: Quest, frame: Frame, path: string | null): Promise<boolean> {
   const { core, stage, file } = quest;
   const locators = path === null ? [] : await locatorsOf(quest, frame, path, false);
-  if (!locators) return core({ kind: 'did', error: 'The control changed before it could be used.' });
+  if (!locators) return (core({ kind: 'did', error: 'The control changed before it could be used.' }), false);
 
   let objection: unknown;
   const agrees = (message: string): boolean => {
@@ -134,4 +144,5 @@ async function carryOut(quest: Quest, frame: Frame, path: string | null): Promis
   if (objection) throw objection;
   if (error && stage.page.isClosed()) throw error;
   core({ kind: 'did', error: error?.message ?? null });
+  return !error;
 }

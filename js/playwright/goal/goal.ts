@@ -22,6 +22,8 @@ export interface Setting {
   /** How many goals with this text the test has had before. */
   repeats: number;
   at: Place | undefined;
+  /** It is one action of this kind, and is reached once that is taken. */
+  onlyAction?: string;
 }
 
 const OPTIONS = ['params', 'maxActions', 'timeoutMs', 'allow', 'origins', 'page'];
@@ -133,7 +135,7 @@ export class Goal {
     const words = [...new Set([...spoken, ...this.values.map((value) => value.toLowerCase())])];
     const [started, takeBack] = [now(), lendTime(this.setting.info, LENT_MS)];
     try {
-      await explore({ core, stage, host, errand, file: this.files.own, words });
+      await explore({ core, stage, host, errand, file: this.files.own, words, onlyAction: this.setting.onlyAction });
     } finally {
       takeBack(LENT_MS - (now() - started));
     }

@@ -19,6 +19,10 @@ export function playwrightCore(): typeof Playwright {
   return load('playwright-core') as typeof Playwright;
 }
 
+export function playwrightTest(): typeof Playwright {
+  return load('./test.js') as typeof Playwright;
+}
+
 /** The first of these files under `lib` that exists. Up to 1.59 there was one for each module; since then, bundles. */
 export function libraryFile(...candidates: string[]): string | undefined {
   return candidates.map((name) => path.join(playwrightFolder(), 'lib', name)).find((file) => fs.existsSync(file));

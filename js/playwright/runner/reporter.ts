@@ -41,6 +41,7 @@ export function install(given: Runner): void {
 
 export default class Reporter {
   private config!: FullConfig;
+  private endCollecting: (() => string[]) | undefined;
   private trials: Trials | undefined;
   private readonly readiness = new Readiness(runner.link);
   private readonly declarations = new Declarations();
@@ -64,6 +65,9 @@ export default class Reporter {
 
   onConfigure(config: FullConfig): void {
     this.config = config;
+    const { cases } = runner.link.settings;
+    if (cases)
+      this.endCollecting = (require('../cases/assign') as typeof import('../cases/assign')).assignCases(config, cases);
     const { baseUrl } = runner.link.settings.surroundings;
     if (baseUrl !== null) overrideInRunner(config, baseUrl);
     runner.link.tell(describeConfig(config));
@@ -78,6 +82,7 @@ export default class Reporter {
   }
 
   onBegin(root: Suite): void {
+    const cases = this.endCollecting?.() ?? [];
     tellTests(runner.link, 'tests', this.config, root);
     runner.workers.keepsSteps = runner.link.settings.surroundings.masks !== null;
     if (runner.link.settings.network === 'faults') {
@@ -92,7 +97,7 @@ export default class Reporter {
     // Asked, not told: no worker may speak before the supervisor knows its tests.
     runner.link.ask({
       type: 'planned',
-      files: [...loadedFiles(isOurs), ...(this.config.configFile ? [this.config.configFile] : [])],
+      files: [...loadedFiles(isOurs), ...cases, ...(this.config.configFile ? [this.config.configFile] : [])],
       focused,
       unfocused: focused.length > 0 ? this.declarations.missingFrom(root.allTests()) : 0,
       dropped: this.declarations.dropped,

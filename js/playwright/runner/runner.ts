@@ -1,6 +1,7 @@
 // Our half of Playwright's main process.
 import type { Channel } from '../../addon';
 import { watchGroups } from '../groups';
+import { prepareCollecting } from '../internals/collecting';
 import { loadProgram } from '../internals/loading';
 import { Link } from '../link';
 import type { Spares } from '../messages';
@@ -18,6 +19,7 @@ export function watchRunner(spares: Spares | undefined): (address: string) => Ch
   const early = spares && new SpareWorkers(link, spares, forkWorker);
   const workers = new Workers(() => ({ TRUEGREEN_CHANNEL: link.address! }), early);
   workers.joinForks();
+  prepareCollecting();
   if (spares) loadProgram();
   return (address) => {
     link.connect(address);

@@ -28,6 +28,8 @@ export class Attempt {
   readonly raised: Seen['raised'] = [];
   readonly goals: Seen['goals'] = [];
   readonly annotations: Annotations;
+  /** A case's own. */
+  account: object | undefined;
   callLog: () => string[] = () => [];
   /** The action on an element that is going, and the one that was when the test's time ran out. */
   private action: ApiCall | undefined;
@@ -107,6 +109,7 @@ export class Attempt {
     this.annotations.takeNew();
     this.addCutOff();
     return {
+      account: this.account,
       raised: this.raised,
       checks: this.checks.finish(),
       modifiers: this.modifiers,

@@ -1,5 +1,6 @@
 // Our half of a Playwright worker. It adds no fixture and no step, and listens to what the worker does anyway.
 import type { ChildProcess } from 'node:child_process';
+import { worker as caseWorker } from '../cases/loading';
 import { Gatherer } from '../evidence/gatherer';
 import { type Host, hostGoalsWith } from '../goal/host';
 import { type Watch, watchGroups } from '../groups';
@@ -69,6 +70,11 @@ class Worker {
     watchEvery(() => this.attempt?.checks);
     recordStepsWith((name) => this.beginStep(name));
     hostGoalsWith((at, values) => this.beginGoal(at, values));
+    caseWorker.host = {
+      placeNext: (selector, place) => this.locators?.placeNext(selector, place),
+      group: (group, isGoing) => this.link.channel?.[isGoing ? 'groupStarted' : 'groupEnded'](group),
+      account: (account) => void (this.attempt && (this.attempt.account = account)),
+    };
     process.prependListener('exit', () => this.link.tell({ type: 'loaded', files: loadedFiles(isOurs) }));
     process.send = (message: unknown, ...rest: never[]) => {
       const dispatch = dispatchIn(message);

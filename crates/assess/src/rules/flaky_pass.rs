@@ -1,4 +1,5 @@
 use truegreen_evidence::{AttemptStatus, Level};
+use truegreen_runner::ObservedAttempt;
 
 use super::Rule;
 use crate::judge::Attempt;
@@ -14,9 +15,12 @@ pub const RULE: Rule = Rule {
     )
 };
 
+pub fn message(seen: &ObservedAttempt) -> String {
+    format!("This test passed only on retry {}.", seen.attempt)
+}
+
 fn in_attempt<'a>(attempt: &Attempt<'a, '_>, report: &mut Report<'a, '_>) {
     if attempt.had_failed && attempt.seen.status == AttemptStatus::Passed {
-        let message = format!("This test passed only on retry {}.", attempt.seen.attempt);
-        report.at_either(attempt.call, &attempt.planned.location, &attempt.planned.title, message);
+        report.at_either(attempt.call, &attempt.planned.location, &attempt.planned.title, message(attempt.seen));
     }
 }

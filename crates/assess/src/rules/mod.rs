@@ -4,7 +4,7 @@ mod brittle_selector;
 mod cannot_fail;
 mod expected_failure_elsewhere;
 mod fixed_sleep;
-mod flaky_pass;
+pub(crate) mod flaky_pass;
 mod focused_test;
 mod forced_action;
 mod missing_matcher;

@@ -1,7 +1,7 @@
 use rustc_hash::FxHashSet;
 use truegreen_evidence::text::count;
 use truegreen_evidence::{Level, Location};
-use truegreen_source::{Node, is_spec};
+use truegreen_source::{Node, is_case, is_spec};
 
 use super::Rule;
 use crate::judge::Plan;
@@ -35,8 +35,13 @@ fn in_plan<'a>(plan: &Plan<'a, '_>, report: &mut Report<'a, '_>) {
         );
     }
 
-    let declared: Option<FxHashSet<Node>> =
-        seen.declared.iter().flatten().map(|place| analysis.call_at(place)).collect();
+    let declared: Option<FxHashSet<Node>> = seen
+        .declared
+        .iter()
+        .flatten()
+        .filter(|place| !is_case(&place.file))
+        .map(|place| analysis.call_at(place))
+        .collect();
     // Unless each declaration is found in the source, the positions cannot be relied on.
     let Some(declared) = declared.filter(|_| seen.declared.is_some()) else { return };
     let with_tests: FxHashSet<&str> = seen.declared.iter().flatten().map(|place| place.file.as_str()).collect();

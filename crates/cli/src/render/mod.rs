@@ -2,6 +2,7 @@
 
 mod agent;
 mod assess;
+mod cases;
 mod confirm;
 mod defect;
 mod environment;
@@ -89,6 +90,7 @@ impl Page {
         self.if_it_is(document, Self::initialised);
         self.if_it_is(document, Self::demo);
         self.if_it_is(document, Self::agent);
+        self.if_it_is(document, Self::cases);
         self
     }
 

@@ -59,7 +59,7 @@ pub fn job(tool: &str, input: Value, offset: usize, context: Context, tell: Tell
     let waiting = || reply::of_words("waiting", "RUNNING", "Repeat the same call until it has ended.");
     let mut sorted = input.clone();
     sorted.sort_all_objects();
-    let (key, own) = (format!("{tool} {sorted} {offset}"), Job::default());
+    let (key, own) = (format!("{} {tool} {sorted} {offset}", context.host.cwd.display()), Job::default());
     let job = {
         let mut jobs = jobs();
         jobs.retain(|_, job| job.get().is_none_or(|(_, ended)| ended.elapsed() < KEPT_FOR));

@@ -35,7 +35,7 @@ pub fn own_fields(tool: &str) -> Map<String, Value> {
         "run" => json!({ "detach": detach("Then call `result` with `wait`. For suites that take over a minute.") }),
         "heal" | "triage" | "defect" => json!({ "detach": detach(REPEAT), "offset": offset }),
         _ if is_a_job(tool) => json!({ "detach": detach(REPEAT) }),
-        "result" | "assess" | "history" | "inspect" | "gate" => json!({ "offset": offset }),
+        "result" | "assess" | "history" | "inspect" | "gate" | "case" => json!({ "offset": offset }),
         _ => Value::Null,
     };
     fields.as_object().cloned().unwrap_or_default()
@@ -54,6 +54,7 @@ fn for_a_tool(description: &Value) -> String {
         .replace("The default is", "Default:")
         .replace("A run's id, a prefix of it,", "An id or its prefix,")
         .replace(" Exits as the run did.", "")
+        .replace(" On the command line, `-` reads standard input.", "")
         .replace("Files or folders of requirements, in place of the config's.", "Paths. Default: the config's.")
 }
 
@@ -83,6 +84,7 @@ fn output_schema(entry: &Entry) -> Value {
     let schema = (entry.output_schema)().to_value();
     let mut properties = Map::new();
     for (name, field) in schema["properties"].as_object().into_iter().flatten() {
+        let field = field["anyOf"].get(0).filter(|_| name == "outcome").unwrap_or(field);
         let named = field["$ref"].as_str().and_then(|to| schema.pointer(to.strip_prefix('#')?));
         let field = named.unwrap_or(field);
         let words = |it: &Value| it["enum"].as_array().cloned().or(it.get("const").map(|word| vec![word.clone()]));

@@ -1,5 +1,6 @@
 //! Changes one part of a locator where it is written, and nothing else.
 
+mod in_case;
 mod literal;
 mod recorded;
 #[cfg(test)]
@@ -10,6 +11,7 @@ use std::ops::Range;
 use truegreen_evidence::Location;
 use truegreen_source::{Kind, Node, Origin, Workspace, literal};
 
+use self::in_case::InCase;
 pub use self::literal::quote_for;
 use self::literal::retemplated;
 use self::recorded::Recorded;
@@ -36,13 +38,17 @@ pub struct Rewrite {
 /// Where one link of a locator is written.
 pub enum Written<'a> {
     InCode(InCode<'a>),
+    InCase(InCase),
     Recorded(Recorded),
 }
 
 impl<'a> Written<'a> {
-    /// `stack` starts at the call of `method`. A goal's step has the method `recorded`.
+    /// `stack` starts at the call of `method`. A step of a goal or of a case has the method `recorded`.
     pub fn find(workspace: &'a Workspace, method: &str, stack: &[Location]) -> Option<Self> {
         match method {
+            "recorded" if !stack.first()?.file.ends_with(".json") => {
+                InCase::find(workspace, &stack[0]).map(Self::InCase)
+            }
             "recorded" => Recorded::find(workspace, stack.first()?).map(Self::Recorded),
             _ => InCode::find(workspace, method, stack).map(Self::InCode),
         }
@@ -51,6 +57,7 @@ impl<'a> Written<'a> {
     pub fn location(&self) -> Location {
         match self {
             Self::InCode(code) => code.location(),
+            Self::InCase(case) => case.location.clone(),
             Self::Recorded(recorded) => recorded.location.clone(),
         }
     }
@@ -59,6 +66,7 @@ impl<'a> Written<'a> {
     pub fn is_changed_by(&self, splice: &Splice) -> bool {
         match self {
             Self::InCode(code) => code.is_changed_by(splice),
+            Self::InCase(case) => case.is_changed_by(splice),
             Self::Recorded(recorded) => recorded.is_changed_by(splice),
         }
     }
@@ -68,6 +76,7 @@ impl<'a> Written<'a> {
     pub fn rewrite(&self, added: &[&str], old: &str, new: &[Query], files: &[String]) -> Option<Rewrite> {
         match self {
             Self::InCode(code) => code.rewrite(added, old, new, files),
+            Self::InCase(case) => case.rewrite(old, new),
             Self::Recorded(recorded) => recorded.rewrite(old, new),
         }
     }

@@ -10,6 +10,7 @@ use truegreen_evidence::{Digest, Result};
 use truegreen_source::{Overlay, Tree, git, is_snapshot};
 
 use crate::assess::since::is_compared;
+use crate::cases::source::may_hold_steps;
 use crate::project::Project;
 
 const BASELINES: &str = "agent-start-";
@@ -46,8 +47,9 @@ impl Baseline {
         let files = match &commit {
             Some(commit) => git::changed_files(&project.root, commit)?,
             None => {
-                let is_of_tests =
-                    |file: &&String| may_hold_tests(file) || is_snapshot(file) || file.contains(".config.");
+                let is_of_tests = |file: &&String| {
+                    may_hold_tests(file) || may_hold_steps(file) || is_snapshot(file) || file.contains(".config.")
+                };
                 tree.files.keys().filter(is_of_tests).cloned().chain([ACCEPTED_FILE.to_owned()]).collect()
             }
         };

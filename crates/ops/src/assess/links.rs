@@ -11,13 +11,16 @@ use truegreen_evidence::{Level, Link, Reason, Result, Severity};
 use truegreen_gate::{Catalog, ClaimRef, Unknown};
 use truegreen_source::{Workspace, files_in};
 
+use crate::cases::source;
 use crate::project::Project;
 
 pub(crate) fn of_project(project: &Project, workspace: &Workspace) -> Result<Survey> {
-    Ok(survey(
-        workspace,
-        &Vec::from_iter(files_in(&project.root, &project.root)?.into_iter().filter(|it| may_hold_tests(it))),
-    ))
+    let mut files = files_in(&project.root, &project.root)?;
+    let cases = source::load_all(workspace, &project.root, &files);
+    files.retain(|file| may_hold_tests(file));
+    let mut survey = survey(workspace, &files);
+    survey.tests.extend(cases.iter().filter_map(source::linked));
+    Ok(survey)
 }
 
 pub fn to_nothing(catalog: &Catalog, survey: &Survey) -> Vec<Reason> {

@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use truegreen_assess::{Limit, assess, may_hold_tests};
 use truegreen_evidence::paths::{is_within, relative};
 use truegreen_evidence::{Level, Outcome, Problem, Reason, Result};
-use truegreen_source::{Overlay, Workspace, files_in, is_script};
+use truegreen_source::{Overlay, Workspace, files_in, is_case, is_script};
 
+use crate::cases::source;
 use crate::project::Project;
 use crate::requirements::Requirements;
 use crate::table::schema_name;
@@ -84,8 +85,9 @@ impl Operation for Assess {
             })?;
             let place = relative(&path, &project.root);
             if path.is_dir() {
-                files.extend(files_in(&path, &project.root)?.into_iter().filter(|file| may_hold_tests(file)));
-            } else if is_script(&place) {
+                files
+                    .extend(files_in(&path, &project.root)?.into_iter().filter(|it| may_hold_tests(it) || is_case(it)));
+            } else if is_script(&place) || is_case(&place) {
                 named.push(place.clone());
             }
             places.push((place, path.is_dir()));
@@ -101,11 +103,16 @@ impl Operation for Assess {
             .since
             .map(|reference| since::weakenings(&project, &workspace, &reference, &policy, requirements.as_ref()))
             .transpose()?;
+        let cases = source::load_all(&workspace, &project.root, &files);
+        files.retain(|file| !is_case(file));
         let mut assessment =
             assess(&workspace, &files, |file| named.binary_search_by(|name| name.as_str().cmp(file)).is_ok());
+        assessment.findings.extend(cases.iter().flat_map(source::findings));
+        (assessment.files, assessment.tests) = (assessment.files + cases.len(), assessment.tests + cases.len());
         if let Some(Requirements { catalog, .. }) = &requirements {
-            let (survey, is_whole) =
+            let (mut survey, is_whole) =
                 (truegreen_assess::links::survey(&workspace, &files), places.iter().any(|it| it.0 == "."));
+            survey.tests.extend(cases.iter().filter_map(source::linked));
             assessment.findings.extend(links::to_nothing(catalog, &survey));
             assessment.limits.extend(links::limits(&survey));
             // Whoever asks about a few files does not ask what the others lack.

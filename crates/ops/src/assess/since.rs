@@ -7,6 +7,7 @@ use truegreen_evidence::{Level, Location, Reason, Result};
 use truegreen_runner::playwright::Args;
 use truegreen_source::{Overlay, Workspace, files_in, git, is_script, is_snapshot};
 
+use crate::cases::source;
 use crate::config::{CONFIG_FILE, Config, DEFAULT_SUITE};
 use crate::project::Project;
 use crate::requirements::Requirements;
@@ -34,7 +35,7 @@ pub fn weakenings(
 
 pub fn is_compared(file: &str) -> bool {
     !file.contains("node_modules/")
-        && (is_script(file) || is_snapshot(file) || file == CONFIG_FILE || file == ACCEPTED_FILE)
+        && (is_script(file) || is_snapshot(file) || source::may_hold_steps(file) || file == ACCEPTED_FILE)
 }
 
 /// `changed` has the files that differ, as they were. `files` are those that are read now.
@@ -47,7 +48,8 @@ pub fn weakenings_of(
 ) -> Result<Vec<Reason>> {
     let before = Workspace::new(&project.root, changed.clone());
     let weakened = truegreen_assess::since::weakenings(&Revisions { before: &before, now, changed, files });
-    let mut reasons: Vec<Reason> = weakened.into_iter().map(|reason| policy.apply(reason)).collect();
+    let of_cases = source::weakenings(&project.root, &before, now, changed);
+    let mut reasons: Vec<Reason> = weakened.into_iter().chain(of_cases).map(|reason| policy.apply(reason)).collect();
 
     let text_before = |file| before.bytes(file).map(|bytes| decode(&bytes).into_owned());
     // An earlier file that was broken asked for nothing that we could hold the present one to.
@@ -142,6 +144,9 @@ fn loosenings(before: &Config, now: &Config) -> Vec<String> {
     let dropped = missing(before.requirements.all(), now.requirements.all());
     found.extend(dropped.iter().map(|path| format!("the requirements at `{path}` are no longer named")));
     found.extend(now.gate.lighter_than(&before.gate).iter().map(|key| format!("`gate.{key}` weighs less")));
+    found.extend(
+        (now.cases.allow_exec && !before.cases.allow_exec).then(|| "agents' cases may now run commands".into()),
+    );
     let new_signers = now.signers.iter().filter(|(_, key)| !before.signers.values().any(|known| known == *key));
     found.extend(new_signers.map(|(name, _)| format!("the signer `{name}` is newly trusted")));
     found
@@ -161,6 +166,7 @@ mod tests {
             ("suites: { a: {} }\nfresh: { suites: [default, a] }", "suites: { a: {} }"),
             ("", "source: { exclude: [src] }"),
             ("requirements: a", ""),
+            ("", "cases: { allowExec: true }"),
             ("", "gate: { defects: { high: risk } }"),
             ("gate: { trusted: true }", ""),
             ("source: { include: [a, b] }", "source: { include: [a] }"),

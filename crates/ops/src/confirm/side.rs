@@ -107,21 +107,20 @@ impl<'a> Prepared<'a> {
             })?;
         }
 
-        let install = match Install::find(&revision.suite.folder, None) {
+        let install = today.launch.install.clone().map(|todays| match Install::find(&revision.suite.folder, None) {
             Ok(own) => {
                 let has_us =
                     revision.suite.folder.ancestors().any(|folder| folder.join("node_modules/truegreen").exists());
                 Install { is_borrowed: uses_our_fixtures && !has_us, ..own }
             }
             Err(_) => {
-                let install = today.launch.install.clone();
                 note(format!(
                     "Running {name} with today's Playwright, {}, since it has none that truegreen can run.",
-                    install.version
+                    todays.version
                 ));
-                Install { is_borrowed: true, ..install }
+                Install { is_borrowed: true, ..todays }
             }
-        };
+        });
         let launch = Launch {
             install,
             root: then.clone(),

@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::{IoContext, Problem, Result};
 use truegreen_providers::Service;
-use truegreen_runner::playwright::{Install, browsers, config_in};
+use truegreen_runner::playwright::{Args, Install, browsers, config_in};
 use truegreen_store::{FOLDER, keys};
 
+use crate::cases::suite::run_alone;
 use crate::config::{CONFIG_FILE, Config};
 use crate::models::Provider;
 use crate::project::Project;
@@ -86,6 +87,9 @@ impl Operation for Doctor {
         let mut checks = vec![Check::of("node", node(&context.host.node_version))];
         match Install::find(cwd, is_outside_any_project(cwd, &root).then_some(&context.host.package)) {
             Ok(install) => checks.extend([playwright(&install, cwd), browser(&install)]),
+            Err(_) if run_alone(&root, cwd, &Args::default(), false) == Ok(true) => {
+                checks.push(Check::of("playwright", Ok("There is none, and these cases need none.".into())));
+            }
             Err(problem) => checks.push(Check::of("playwright", Err(problem))),
         }
         let config = Config::load(&root).map(|_| match root.join(CONFIG_FILE) {

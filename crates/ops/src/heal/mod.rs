@@ -120,6 +120,13 @@ impl Operation for Heal {
 }
 
 /// An inner run stands for the heal that it belongs to.
+pub(crate) fn last_id(store: &Store) -> Result<RunId> {
+    earlier(store, "last", true).map(|earlier| match earlier {
+        Earlier::Heal(heal) => heal.record.id,
+        Earlier::Run(run) => run.id,
+    })
+}
+
 fn earlier(store: &Store, name: &str, wants_a_heal: bool) -> Result<Earlier> {
     let inner = store.inner_history()?;
     let heal_of = |id: &RunId| store.record(id).filter(|it| it.record.kind == RecordKind::Heal);

@@ -98,7 +98,7 @@ pub fn verify(
 fn originals(workspace: &Workspace, ledger: &mut Ledger) -> BTreeMap<String, Vec<u8>> {
     let read = |file: &String| {
         let bytes = workspace.bytes(file)?;
-        // A goal's recording is no module. Its edits must fit where they were found.
+        // A goal's recording or a case is no module. Its edits must fit where they were found.
         let fits =
             |mend: &Mend| mend.splice.location.file != *file || decode(&bytes).get(mend.splice.range.clone()).is_some();
         let is_as_read = match is_script(file) {

@@ -94,6 +94,10 @@ impl Operation for Report {
     }
 }
 
+pub(crate) fn page(context: &Context, project: &Project, id: &RunId) -> Result<String> {
+    with_dossier(context, project, id, Depth::Explained, |dossier| Ok(html::render(dossier, &modules(context)?)))
+}
+
 /// The page's scripts, by name.
 fn modules(context: &Context) -> Result<Vec<(String, String)>> {
     let (folder, mut modules) = (context.host.package.join("dist/report"), Vec::new());

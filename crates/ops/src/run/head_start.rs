@@ -31,6 +31,9 @@ impl HeadStart {
 
     /// It is cold where nothing is ready, and then prepares the next run.
     pub fn warm(context: &Context, project: &Project, suite: &Suite, launch: &mut Launch) -> Result<Self> {
+        if launch.install.is_none() {
+            return Self::cold(project, suite, launch);
+        }
         let terms = Terms {
             root: project.root.clone(),
             node: context.host.node.clone(),
@@ -40,7 +43,9 @@ impl HeadStart {
         };
         let standby = match () {
             () if context.is_ci() => Err("CI is set".to_owned()),
-            () if launch.install.is_borrowed => Err("the project has no Playwright of its own".to_owned()),
+            () if launch.install.as_ref().is_some_and(|it| it.is_borrowed) => {
+                Err("the project has no Playwright of its own".to_owned())
+            }
             () if !launch.can_start_early() => Err("NODE_OPTIONS loads code that could go stale".to_owned()),
             () => Standby::reach(terms).map_err(|error| format!("no standby can be kept: {error}")),
         };

@@ -43,7 +43,7 @@ use crate::table::duration;
 use crate::variables::Narrowing;
 use crate::{Caller, Context, Effect, Notice, Operation};
 
-/// Run the Playwright suite, say whether its green is real, and sign a receipt.
+/// Run the Playwright suite and the YAML cases, say whether the green is real, and sign a receipt.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct RunInput {
@@ -144,15 +144,24 @@ impl RunInput {
     }
 }
 
-/// Gives the terminal to Playwright, and returns its exit code.
-pub fn hand_over(context: &Context, input: &RunInput) -> Result<i32> {
+/// Gives the terminal to Playwright, and returns its exit code. None for a list of a suite with cases, which only
+/// `plan` knows of.
+pub fn hand_over(context: &Context, input: &RunInput) -> Result<Option<i32>> {
     let project = Project::open(context)?;
     let (_, launch) = input.launch(&choosing(context, &project, input.provider, input.model.as_deref())?, &project)?;
+    let workspace = Workspace::new(&project.root, Overlay::new());
+    if input.only_lists() && !crate::cases::suite::gather(context, &project, &workspace, &launch)?.files.is_empty() {
+        return Ok(None);
+    }
+    if launch.install.is_none() {
+        let message = "--ui and --debug are Playwright's, and these cases run without it.";
+        return Err(Problem::new("bad-argument", message, "`truegreen serve` shows their runs in a browser."));
+    }
     // From here on Playwright hears Ctrl-C itself, and we wait for it.
     if context.stop.requested().is_some() {
-        return Ok(130);
+        return Ok(Some(130));
     }
-    Ok(launch.hand_over()?.code().unwrap_or(1))
+    Ok(Some(launch.hand_over()?.code().unwrap_or(1)))
 }
 
 pub struct Run;

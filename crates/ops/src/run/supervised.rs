@@ -1,10 +1,10 @@
 //! One run of any purpose, from its start record to its receipt.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 
 use truegreen_assess::{ACCEPTED_FILE, Judge};
+use truegreen_cases::alone::Alone;
 use truegreen_environment::Environment;
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::{
@@ -21,6 +21,7 @@ use super::dealings::Dealings;
 use super::head_start::{Habit, HeadStart};
 use super::session::{Judging, Locators, Ordering, Session};
 use super::source_watch::SourceWatch;
+use crate::cases::suite::gather;
 use crate::config::{CONFIG_FILE, Evidence};
 use crate::models::{Models, Provider};
 use crate::project::Project;
@@ -110,6 +111,7 @@ impl<'a> Supervised<'a> {
         let key = keys::signing_key(self.context.key_from_environment())?;
         self.store.create()?;
         let watch = SourceWatch::start(self.project, self.launch.args.updates_snapshots())?;
+        self.launch.cases = gather(self.context, self.project, self.workspace, &self.launch)?;
         let mut redactor = self.context.redactor();
         redactor.learn_environment(self.launch.variables.iter().map(|(name, value)| (name.as_str(), value.as_str())));
         let environment = self.suite.environment(self.context, self.project)?;
@@ -157,7 +159,9 @@ impl<'a> Supervised<'a> {
             session.record(Witness::Supervisor, Fact::Policy(RunPolicy { files, ..stated }))?;
             preamble.into_iter().try_for_each(|fact| session.record(Witness::Supervisor, fact))?;
             weakened.into_iter().try_for_each(|reason| session.record(Witness::Source, Fact::Reason(reason)))?;
-            if purpose == Purpose::Test {
+            if launch.install.is_none() {
+                execute(&mut session, stage, launch, app, redactor)?;
+            } else if purpose == Purpose::Test {
                 let _output = claim_output(&mut session, suite, &mut launch)?;
                 ran = execute(&mut session, stage, launch, app, redactor)?;
             } else {
@@ -190,11 +194,8 @@ impl<'a> Supervised<'a> {
     }
 
     fn start_record(&self, source: &Digest, environment: &Environment, redactor: &Redactor) -> RunStart {
-        let tools = [
-            ("truegreen", VERSION.to_owned()),
-            ("node", self.context.host.node_version.clone()),
-            ("playwright", self.launch.install.version.to_string()),
-        ];
+        let tools = [("truegreen", VERSION.to_owned()), ("node", self.context.host.node_version.clone())];
+        let playwright = self.launch.install.as_ref().map(|it| ("playwright", it.version.to_string()));
         RunStart {
             version: LOG_VERSION,
             purpose: self.purpose,
@@ -205,7 +206,7 @@ impl<'a> Supervised<'a> {
             commit: self.commit.clone(),
             source: source.clone(),
             profile: environment.profile.clone(),
-            tools: BTreeMap::from(tools.map(|(name, version)| (name.to_owned(), version))),
+            tools: tools.into_iter().chain(playwright).map(|(name, version)| (name.to_owned(), version)).collect(),
             browser_path: self.launch.browser_path.as_ref().map(|path| path.to_string_lossy().into_owned()),
         }
     }
@@ -263,7 +264,8 @@ fn execute(
         }
         None => Waited::Up,
     };
-    let (mut ran, mut warm) = (None, false);
+    let (mut ran, mut warm, mut own_exit) = (None, false, None);
+    let is_elsewhere = app.is_some() || (launch.install.is_none() && launch.surroundings.base_url.is_some());
     let interruption: Option<Interruption> = match waited {
         Waited::Interrupted(why) => Some(why),
         Waited::NeverUp(why) => {
@@ -273,6 +275,12 @@ fn execute(
             session.record(Witness::Supervisor, Fact::RunFailure(failure))?;
             None
         }
+        Waited::Up if launch.install.is_none() => {
+            let mut cases = Alone::new(launch, redactor)?;
+            let interruption = stage.supervise(&mut cases, session, stop)?.interruption;
+            own_exit = interruption.is_none().then_some(i32::from(cases.is_red));
+            interruption
+        }
         Waited::Up => {
             let ending = stage.supervise(ran.insert(Playwright::new(launch, redactor)), session, stop)?;
             warm = ending.was_lent;
@@ -280,10 +288,10 @@ fn execute(
         }
     };
     let app_server = match ran.as_ref().map(|it| it.app_server).unwrap_or_default() {
-        AppServer::None if app.is_some() => AppServer::External,
+        AppServer::None if is_elsewhere => AppServer::External,
         known => known,
     };
-    let runner_exit = ran.as_ref().and_then(|it| it.exit_code);
+    let runner_exit = ran.as_ref().and_then(|it| it.exit_code).or(own_exit);
     let not_observed = ran.iter().flat_map(|it| it.not_observed.clone()).chain(session.unread_source()).collect();
     let after = session.conclude()?;
     let (source, stands_for_end, inputs) = (after.digest, after.changed_no_code, after.inputs);

@@ -157,6 +157,14 @@ impl Args {
         self.items().any(|item| item.flags.contains(&flag))
     }
 
+    pub fn flags(&self) -> Vec<&str> {
+        self.items().flat_map(|item| item.flags).collect()
+    }
+
+    pub fn values(&self, flag: &str) -> Vec<&str> {
+        self.items().filter(|item| item.flags.last() == Some(&flag)).flat_map(|item| item.values).collect()
+    }
+
     /// The last one wins, as it does in Playwright.
     pub fn value(&self, flag: &str) -> Option<&str> {
         self.items().filter(|item| item.flags.last() == Some(&flag)).last()?.values.last().copied()
@@ -225,7 +233,7 @@ impl Args {
         let names =
             self.filters().into_iter().map(|filter| filter.trim_end_matches(|c: char| c == ':' || c.is_ascii_digit()));
         let is_plain_name = |name: &&str| {
-            (name.contains(".spec.") || name.contains(".test."))
+            [".spec.", ".test.", ".case."].iter().any(|mark| name.contains(mark))
                 && name.chars().all(|c| c.is_alphanumeric() || "./_- ".contains(c))
         };
         let is_missing = |name: &&str| {

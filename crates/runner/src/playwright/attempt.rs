@@ -153,6 +153,7 @@ pub fn observation(ended: Ended, test: TestId, status: AttemptStatus, root: &Pat
         ignores_snapshots: seen.ignores_snapshots,
         origins: seen.origins,
         annotations: seen.annotations,
+        account: None,
     }
 }
 

@@ -11,10 +11,10 @@ use serde_json::{Value, json};
 use truegreen_evidence::{Problem, Result, Selection};
 
 use super::{Args, Install, Part};
-use crate::Surroundings;
 use crate::channel::CHANNEL_VARIABLE;
 use crate::process::own_stdin;
 use crate::variables::loads_at_start;
+use crate::{Cases, Surroundings};
 
 /// What the workers do about locators.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -72,7 +72,8 @@ pub struct Spares {
 pub struct Launch {
     pub node: PathBuf,
     pub preload: PathBuf,
-    pub install: Install,
+    /// None where the suite is only cases that need no Playwright.
+    pub install: Option<Install>,
     pub root: PathBuf,
     pub folder: PathBuf,
     pub args: Args,
@@ -94,6 +95,7 @@ pub struct Launch {
     /// Other contents for some files, by their real paths.
     pub overlay: BTreeMap<String, String>,
     pub surroundings: Surroundings,
+    pub cases: Cases,
 }
 
 impl Launch {
@@ -108,7 +110,7 @@ impl Launch {
     pub fn can_start_early(&self) -> bool {
         let loads = self.variables.iter().any(|(name, value)| name == "NODE_OPTIONS" && loads_at_start(value));
         // Our loader hooks have to come before Playwright's.
-        !loads && self.overlay.is_empty() && !self.install.is_borrowed
+        !loads && self.overlay.is_empty() && self.install.as_ref().is_some_and(|it| !it.is_borrowed)
     }
 
     pub fn supervised(&self, channel: &str) -> Command {
@@ -124,9 +126,13 @@ impl Launch {
         command
     }
 
+    pub fn cli(&self) -> Option<PathBuf> {
+        Some(self.install.as_ref()?.folder.join("cli.js"))
+    }
+
     fn command(&self) -> Command {
         let mut command = Command::new(&self.node);
-        command.arg("--require").arg(&self.preload).arg(self.install.folder.join("cli.js")).arg("test");
+        command.arg("--require").arg(&self.preload).args(self.cli()).arg("test");
         command.args(self.args.words()).current_dir(&self.folder).env_clear().envs(self.variables.iter().cloned());
         // Node marks its standard streams to be closed in children, so each is passed on by name.
         command.stdin(own_stdin()).stderr(std::io::stderr());
@@ -142,13 +148,20 @@ impl Launch {
         json!({
             "args": self.args.words(),
             "browserPath": self.browser_path,
-            "borrowedFrom": self.install.is_borrowed.then_some(&self.install.folder),
+            "borrowedFrom": self.install.as_ref().filter(|it| it.is_borrowed).map(|it| &it.folder),
             "locators": self.locators,
             "network": self.network,
             "goals": self.goals,
             "hasModel": self.has_model,
             "overlay": self.overlay,
             "surroundings": self.surroundings,
+            "cases": (!self.cases.files.is_empty()).then(|| json!({
+                "root": self.root,
+                "files": self.cases.files,
+                "mayRunCommands": self.cases.may_run_commands,
+                "projects": self.args.values("--project"),
+                "timeMs": self.args.value("--timeout").and_then(|it| it.parse::<u32>().ok()).filter(|it| *it > 0),
+            })),
         })
     }
 }

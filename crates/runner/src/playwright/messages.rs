@@ -9,7 +9,7 @@ use truegreen_evidence::{Location, Slot};
 
 use super::BrowserStart;
 use crate::schedule::Unit;
-use crate::{Annotation, Attachment, CheckFacts, ModifierKind, ObservedSnapshot, Phase, WebServer};
+use crate::{Account, Annotation, Attachment, CheckFacts, ModifierKind, ObservedSnapshot, Phase, WebServer};
 
 #[derive(Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "kebab-case", rename_all_fields = "camelCase")]
@@ -280,6 +280,8 @@ pub struct Seen {
     pub origins: Vec<String>,
     #[serde(default)]
     pub annotations: Vec<Annotation>,
+    #[serde(default)]
+    pub account: Option<Account>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]

@@ -11,6 +11,7 @@ mod messages;
 mod sharding;
 
 pub use args::{Args, OwnFlag, split_args};
+pub(crate) use attempt::LONGEST_MESSAGE;
 pub use executor::Playwright;
 pub use install::{Install, config_in, is_config_name};
 pub use launch::{BrowserStart, GoalMode, Launch, LocatorWork, NetworkWork, Output, Spares};

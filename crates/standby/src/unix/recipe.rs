@@ -57,9 +57,11 @@ impl Recipe {
         Self {
             node: launch.node.clone(),
             script: launch.preload.with_file_name("standby.js"),
-            cli: launch.install.folder.join("cli.js"),
+            cli: launch.cli().unwrap_or_default(),
             folder: launch.folder.clone(),
-            loads: [launch.install.packages(), vec![launch.node.clone(), terms.package.join("dist")]].concat(),
+            loads: (launch.install.iter().flat_map(|it| it.packages()))
+                .chain([launch.node.clone(), terms.package.join("dist")])
+                .collect(),
             printing,
             terminals,
             variables: launch.variables.iter().cloned().collect(),

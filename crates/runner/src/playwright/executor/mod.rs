@@ -25,7 +25,9 @@ use super::messages::{Configured, Ended, Message, Planned, Printed, Test, Thrown
 use super::sharding::Whole;
 use super::{Launch, Spares, classify};
 use crate::schedule::Unit;
-use crate::{CheckState, Executor, Journal, Material, ObservedPlan, Question, Unredacted, refuse};
+use crate::{
+    Account, CheckState, Executor, Journal, Material, ObservedAttempt, ObservedPlan, Question, Unredacted, refuse,
+};
 
 const MOST_TESTS: usize = 1_000_000;
 
@@ -100,14 +102,23 @@ impl Playwright {
     }
 
     /// Also gives its key. A test that is described twice keeps its id.
-    fn describe_test(&mut self, test: Test) -> Result<(String, PlannedTest)> {
+    fn describe_test(&mut self, mut test: Test) -> Result<(String, PlannedTest)> {
         if self.ids.len() >= MOST_TESTS {
             let message = format!("The suite has more than the limit of {MOST_TESTS} tests.");
             return Err(Problem::new("too-many-tests", message, "Run a part of it, with a filter."));
         }
         let file = relative(&test.file, &self.launch.root);
+        let case = self.launch.cases.files.get(&file);
+        // A case with no page is of no project, so it is the same test with and without Playwright.
+        case.is_some_and(|case| !case.needs_a_page).then(|| test.project.clear());
         let id = self.unsplit_ids.remove(&test.key).unwrap_or_else(|| {
-            let mut id = TestId::new("playwright", &test.project, &file, &test.titles, test.repeat);
+            let mut id = TestId::new(
+                if case.is_some() { "case" } else { "playwright" },
+                &test.project,
+                &file,
+                &test.titles,
+                test.repeat,
+            );
             while !self.ids.insert(id.clone()) {
                 id = id.twin();
             }
@@ -167,17 +178,22 @@ impl Playwright {
             }
         }
         journal.record(Witness::Runner, Fact::PlanEnded)?;
+        let mut missing_files =
+            if self.tests.is_empty() { Vec::new() } else { self.launch.args.specs_not_among(&planned.files) };
+        let mut loaded_files = self.relative(planned.files);
+        let loaded: HashSet<&String> = loaded_files.iter().collect();
+        let (cases, lost): (Vec<_>, Vec<_>) = self.launch.cases.files.iter().partition(|it| loaded.contains(it.0));
+        // A version of Playwright that finds its files in another way must not drop the cases in silence.
+        missing_files
+            .extend(lost.iter().map(|it| it.0.clone()).filter(|_| self.launch.is_full_unsplit && !self.is_red));
+        loaded_files.extend(cases.iter().flat_map(|it| it.1.texts.keys().cloned()));
         let writes_lines = |name: &String| matches!(name.as_str(), "dot" | "null" | "github");
         journal.planned(&ObservedPlan {
             declared: planned
                 .declared
                 .map(|places| places.iter().map(|place| place.within(&self.launch.root)).collect()),
-            missing_files: if self.tests.is_empty() {
-                Vec::new()
-            } else {
-                self.launch.args.specs_not_among(&planned.files)
-            },
-            loaded_files: self.relative(planned.files),
+            missing_files,
+            loaded_files,
             outputs: self.relative(self.configured.outputs.clone()),
             focused: planned.focused.iter().map(|place| place.within(&self.launch.root)).collect(),
             unfocused: planned.unfocused,
@@ -194,7 +210,21 @@ impl Playwright {
         declared: Location,
         journal: &mut dyn Journal,
     ) -> Result<()> {
-        let settled = settle(&ended);
+        let mut settled = settle(&ended);
+        let mut account = ended.seen.as_mut().and_then(|seen| seen.account.take());
+        let case = self.launch.cases.files.get(&declared.file);
+        if case.is_some()
+            && settled.status == AttemptStatus::Passed
+            && account.as_ref().is_none_or(|it| it.fault.is_some())
+        {
+            settled.status = AttemptStatus::Failed;
+        }
+        if let Some(account) = &mut account {
+            ended.typed.append(&mut account.typed);
+            case.is_some_and(|case| !case.needs_a_page).then(|| ended.trail = account.trail.take());
+        }
+        // A skipped case has nothing to say, and is no more judged as a script than any other.
+        let account = account.or(case.map(|_| Account::default()));
         let witness = if ended.sent.is_some() { Witness::Worker } else { Witness::Runner };
         if settled.status == AttemptStatus::Passed && ended.seen.is_none() {
             self.not_observed.insert("workers".into());
@@ -203,15 +233,19 @@ impl Playwright {
         let seen = ended.seen.as_ref();
         self.not_observed.extend(seen.iter().flat_map(|seen| seen.not_observed.clone()));
         let checks = seen.iter().flat_map(|seen| &seen.checks).map(|check| &check.facts);
-        let assertions =
-            checks.filter(|check| !check.nested && check.state != CheckState::Pending).map(|check| check.times).sum();
+        let counted = checks.filter(|check| !check.nested && check.state != CheckState::Pending);
+        let assertions = account.as_ref().map_or(counted.map(|check| check.times).sum(), Account::assertions);
         self.is_red |= matches!(settled.status, AttemptStatus::Failed) && !ended.retriable;
         self.has_flaky |= settled.status == AttemptStatus::Passed && ended.attempt > 0;
 
         let root = &self.launch.root;
         let mut spare = None;
         let redactor = self.redactor.with_typed(&ended.typed, &mut spare);
-        let failure = settled.failure(&ended, (&test, &declared), root, redactor);
+        let mut failure = settled.failure(&ended, (&test, &declared), root, redactor);
+        if let Some(account) = &account {
+            failure = failure.and_then(|of_page| account.failure(&test, Some(of_page), redactor));
+            account.keep_output((&test, ended.attempt), redactor, journal)?;
+        }
         let failure = failure.map(|failure| self.stops.excuse(failure, &declared.file, ended.is_serial));
         for material in take(&mut ended.traces).into_iter().map(Material::Trace) {
             journal.capture(Unredacted {
@@ -234,7 +268,7 @@ impl Playwright {
             retriable: ended.retriable,
             duration_ms: ended.duration_ms,
             assertions,
-            checks: checked_places(&ended, root),
+            checks: account.as_ref().map_or_else(|| checked_places(&ended, root), |it| it.checks.clone()),
             failure,
         };
         journal.record(witness, Fact::AttemptEnded(attempt))?;
@@ -242,7 +276,7 @@ impl Playwright {
             journal.record(witness, Fact::Reason(relabelled(relabeller).at(declared, test.as_str()).of_test(&test)))?;
         }
         let (attempt, duration_ms) = (ended.attempt, ended.duration_ms);
-        let observed = observation(ended, test.clone(), settled.status, root);
+        let observed = ObservedAttempt { account, ..observation(ended, test.clone(), settled.status, root) };
         journal.trials().into_iter().for_each(|trials| trials.observed(&observed, duration_ms));
         journal.observed(observed)?;
         journal.capture(Unredacted { test: &test, attempt, material, typed: &typed, redactor }).map(drop)

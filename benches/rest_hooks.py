@@ -1,0 +1,20 @@
+"""Keeps Schemathesis's calls on the server under test, and lets most of them reach its project."""
+
+import os
+from typing import Any
+
+import schemathesis
+
+ADDRESSES = ("url", "waitFor")
+
+
+@schemathesis.hook
+def before_call(_context: Any, case: Any, _kwargs: Any) -> None:
+    # A made-up address must lead nowhere else.
+    if isinstance(case.body, dict):
+        for name in ADDRESSES:
+            if isinstance(case.body.get(name), str):
+                case.body[name] = os.environ["OWN_ORIGIN"] + "/panel.css"
+    # A made-up project would end each call at 404.
+    if isinstance(case.query, dict) and len(str(case.query.get("project"))) != 1:
+        case.query.pop("project", None)
