@@ -1,6 +1,6 @@
 // What a YAML case adds to its command, and what viewers add to a run.
 import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import http from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { compare, environment, median, project, report, seconds } from './measure.mjs';
@@ -64,6 +64,7 @@ async function viewers(bench) {
   /** @type {(count: number) => Promise<number>} */
   async function watchedBy(count) {
     const [started, leave] = [performance.now(), new AbortController()];
+    setMaxListeners(0, leave.signal);
     const run = spawn(TRUEGREEN, ['run'], { cwd: folder, env: environment(folder), stdio: 'ignore' });
     const ended = once(run, 'exit').then(([code]) => ({ code, elapsed: (performance.now() - started) / 1_000 }));
     let id;

@@ -5,7 +5,8 @@ from typing import Any
 
 import schemathesis
 
-ADDRESSES = ("url", "waitFor")
+OWN = os.environ["OWN_ORIGIN"] + "/panel.css"
+ADDRESSES = ("url", "urls", "target", "waitFor")
 
 
 @schemathesis.hook
@@ -14,7 +15,9 @@ def before_call(_context: Any, case: Any, _kwargs: Any) -> None:
     if isinstance(case.body, dict):
         for name in ADDRESSES:
             if isinstance(case.body.get(name), str):
-                case.body[name] = os.environ["OWN_ORIGIN"] + "/panel.css"
+                case.body[name] = OWN
+            elif isinstance(case.body.get(name), list):
+                case.body[name] = [OWN]
     # A made-up project would end each call at 404.
     if isinstance(case.query, dict) and len(str(case.query.get("project"))) != 1:
         case.query.pop("project", None)

@@ -58,6 +58,7 @@ interface Addon {
   Goal: new (task: string) => GoalCore;
   Call: new (host: string) => Call;
   Channel: new (address: string) => Channel;
+  device(request: string): Promise<string>;
   tools(): string;
   openapi(): string;
   isReadAtStart(variable: string): boolean;

@@ -40,5 +40,16 @@ buildSync({
   minify: true,
   target: 'es2023',
 });
+// So does what Selenium and Cypress run in a browser.
+fs.rmSync(path.join(root, 'dist/cypress/support'), { recursive: true });
+buildSync({
+  absWorkingDir: root,
+  entryPoints: ['js/page/remote.ts', 'js/cypress/support/index.ts'],
+  outbase: 'js',
+  outdir: 'dist',
+  bundle: true,
+  minify: true,
+  target: 'es2023',
+});
 fs.chmodSync(path.join(root, 'dist/bin.js'), 0o755);
 await writeSurface(JSON.parse(createRequire(import.meta.url)(addon).describe()));

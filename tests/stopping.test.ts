@@ -1,16 +1,6 @@
-import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { isAlive } from './support/processes';
 import { bin, codes, config, freePort, passing, project, spec, statuses } from './support/project';
-
-/** A killed process whose parent is gone may stay a zombie in a container, which is as dead as it gets. */
-function isAlive(pid) {
-  try {
-    process.kill(Number(pid), 0);
-    return process.platform !== 'linux' || !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
-}
 
 const server = (port) => ({
   'playwright.config.ts': config(

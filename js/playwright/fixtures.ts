@@ -2,8 +2,11 @@
 import { createRequire } from 'node:module';
 import type * as Playwright from '@playwright/test';
 import { asPartOfPlaywright, callerOf } from './internals/frames';
+import type { Control, ControlState, Device, Target } from './target/types';
 import { markAsOracle } from './worker/oracles';
 import { stepRecorder } from './worker/steps';
+
+export type { Control, ControlMap, Device, Target } from './target/types';
 
 /** Runs `body` as a named step of the test, and records in the run how it ended. */
 export type Step = <T>(name: string, body: () => T | Promise<T>) => Promise<T>;
@@ -58,7 +61,40 @@ export interface TruegreenFixtures {
   goal: Goal;
   oracle: Oracle;
   testData: TestData;
+  target: Target;
 }
+
+export interface TruegreenOptions {
+  /** What `target` runs on. With none, that is the web at `baseURL`. */
+  device: Device | undefined;
+}
+
+type ControlMatcher<Args extends unknown[] = []> = (
+  this: Playwright.ExpectMatcherState,
+  control: Control,
+  ...args: [...Args, options?: { timeout?: number }]
+) => Promise<Playwright.MatcherReturnType>;
+
+export type ControlMatchers = {
+  toBeShown: ControlMatcher;
+  toBeGone: ControlMatcher;
+  toShowText: ControlMatcher<[text: string | RegExp]>;
+  toHaveState: ControlMatcher<[state: ControlState]>;
+  toBeInvalid: ControlMatcher;
+};
+
+type Targets = typeof import('./target');
+
+/** What one worker's targets share. Each part is started when it is first needed. */
+interface TargetHome {
+  browser?: Promise<Playwright.Browser>;
+  machines?: InstanceType<Targets['Machines']>;
+}
+
+const CONTROL_TIMEOUT_MS = 10_000;
+
+// So its calls are steps at the user's line.
+const targets = (): Targets => asPartOfPlaywright(() => require('./target') as Targets);
 
 /** The Playwright that is running, since a second copy would refuse to load. */
 function runningPlaywright(): typeof Playwright {
@@ -79,12 +115,51 @@ function runningPlaywright(): typeof Playwright {
 
 const playwright = runningPlaywright();
 
-export const expect: typeof Playwright.expect = playwright.expect;
+export const expect: Playwright.Expect<ControlMatchers> = playwright.expect.extend<ControlMatchers>({
+  toBeShown(control, options) {
+    return targets().presence(this, control, true, options);
+  },
+  toBeGone(control, options) {
+    return targets().presence(this, control, false, options);
+  },
+  toShowText(control, text, options) {
+    return targets().text(this, control, text, options);
+  },
+  toHaveState(control, state, options) {
+    return targets().states(this, control, state, options);
+  },
+  toBeInvalid(control, options) {
+    return targets().states(this, control, { invalid: true }, options);
+  },
+});
 
 export const test: Playwright.TestType<
-  Playwright.PlaywrightTestArgs & Playwright.PlaywrightTestOptions & TruegreenFixtures,
+  Playwright.PlaywrightTestArgs & Playwright.PlaywrightTestOptions & TruegreenFixtures & TruegreenOptions,
   Playwright.PlaywrightWorkerArgs & Playwright.PlaywrightWorkerOptions
-> = playwright.test.extend<TruegreenFixtures>({
+> = playwright.test.extend<TruegreenFixtures & TruegreenOptions, { _targetHome: TargetHome }>({
+  device: [undefined, { option: true }],
+  _targetHome: [
+    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const home: TargetHome = {};
+      await use(home);
+      await Promise.allSettled([home.machines?.stop(), home.browser?.then((browser) => browser.close())]);
+    },
+    { scope: 'worker', box: true },
+  ],
+  // It cannot ask for `page`, which would start a browser for a test on a device.
+  target: [
+    async ({ device, baseURL, actionTimeout, browserName, playwright: browsers, _targetHome: home }, use, info) => {
+      const { Machines, openDevice, openWeb, targetOn } = targets();
+      const surface = device
+        ? await openDevice(device, (home.machines ??= new Machines()), info)
+        : await openWeb(await (await (home.browser ??= browsers[browserName].launch())).newContext(), baseURL);
+      await use(targetOn(surface, actionTimeout || CONTROL_TIMEOUT_MS, playwright.test.step));
+      await surface.close();
+    },
+    // An emulator may take minutes to start, and has a limit of its own.
+    { box: true, timeout: 0 },
+  ],
   step: [
     // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {

@@ -324,5 +324,6 @@ export type Message =
   | { type: 'begin-trials'; tests: Grouped[]; workers: number; appUrls: string[] }
   | { type: 'next-trial'; lane: number }
   | { type: 'trial-ended'; lane: number; attempts: Ended[]; wasWorkerNew: boolean }
+  | { type: 'device'; device: object }
   | { type: 'loaded'; files: string[] }
   | { type: 'finished'; status: string; output: Printed };

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use truegreen_evidence::{AttemptStatus, Links, Location, PlannedTest, Reason, TestId};
-use truegreen_runner::{Account, Check, CheckState, ObservedAttempt, ObservedPlan};
+use truegreen_runner::{Account, Check, CheckState, Framework, ObservedAttempt, ObservedPlan};
 use truegreen_source::{Kind, Node, Workspace};
 
 use crate::model::{Analysis, Assertion, Fate, Handler, Value};
+use crate::others;
 use crate::report::{Finding, Report};
 use crate::rules::{Function, RULES, Rule, flaky_pass};
 
@@ -61,7 +62,7 @@ impl<'a> Judge<'a> {
         for &rule in RULES {
             rule.in_plan.inspect(|check| check(&plan, &mut Report { rule, findings: &mut findings }));
         }
-        findings.into_iter().map(|finding| finding.reason).collect()
+        findings.into_iter().map(|finding| finding.reason).chain(others::of_plan(&self.analysis, seen)).collect()
     }
 
     pub fn links(&self, seen: &ObservedAttempt, planned: &PlannedTest) -> Option<Links> {
@@ -69,6 +70,9 @@ impl<'a> Judge<'a> {
         if let Some(Account { requirements, claims, .. }) = &seen.account {
             let links = Links { test: seen.test.clone(), requirements: requirements.clone(), claims: claims.clone() };
             return (has_ended && requirements.len() + claims.len() > 0).then_some(links);
+        }
+        if seen.framework != Framework::Playwright {
+            return has_ended.then(|| others::links_of_attempt(&self.analysis, seen, planned))?;
         }
         has_ended.then(|| crate::links::links_of_attempt(&self.analysis, seen, planned))?
     }
@@ -78,13 +82,22 @@ impl<'a> Judge<'a> {
         if seen.status == AttemptStatus::Failed {
             self.failed.insert(seen.test.clone());
         }
-        if let Some(account) = &seen.account {
+        let is_green = matches!(seen.status, AttemptStatus::Passed | AttemptStatus::Skipped);
+        if seen.account.is_some() || seen.framework != Framework::Playwright {
+            let of_source = || if is_green { others::of_attempt(&self.analysis, seen, planned) } else { Vec::new() };
+            let own = seen.account.as_ref().map_or_else(of_source, |account| account.reasons.clone());
             let flaky = (had_failed && seen.status == AttemptStatus::Passed).then(|| {
                 flaky_pass::RULE.reason(flaky_pass::message(seen)).at(planned.location.clone(), &planned.title)
             });
-            return account.reasons.iter().cloned().chain(flaky).map(|reason| reason.of_test(&seen.test)).collect();
+            let mut said = FxHashSet::default();
+            return own
+                .into_iter()
+                .chain(flaky)
+                .filter(|it| said.insert(it.id.clone()))
+                .map(|it| it.of_test(&seen.test))
+                .collect();
         }
-        if !matches!(seen.status, AttemptStatus::Passed | AttemptStatus::Skipped) {
+        if !is_green {
             return Vec::new();
         }
         if self.analysis.workspace.module(&planned.location.file).is_err() {

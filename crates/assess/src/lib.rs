@@ -6,6 +6,7 @@
 mod judge;
 pub mod links;
 mod model;
+mod others;
 mod policy;
 mod report;
 mod rules;

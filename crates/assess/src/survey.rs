@@ -45,6 +45,7 @@ pub fn may_hold_tests(path: &str) -> bool {
                 | "spec"
                 | "specs"
                 | "e2e"
+                | "cy"
                 | "playwright"
                 | "setup"
                 | "teardown"
@@ -87,6 +88,12 @@ impl<'a> Survey<'a> {
     fn file(&mut self, file: &str, is_named: bool) {
         let workspace = self.analysis.workspace;
         match workspace.module(file) {
+            Ok(module) if truegreen_source::is_of_cypress(file) => {
+                let tests = crate::others::cypress::tests(module).count();
+                (self.result.files, self.result.tests) =
+                    (self.result.files + usize::from(tests > 0), self.result.tests + tests);
+                self.result.findings.extend(crate::others::cypress::assess(module));
+            }
             Ok(module) => self.module(module),
             Err(unreadable) => {
                 // Another framework's tests may be in a dialect that is none of our business.

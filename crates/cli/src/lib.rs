@@ -122,7 +122,10 @@ fn perform(Call { mut operation, mut input }: Call, format: Format, context: &Co
         }
         // Playwright's own list would not be the one JSON document that was asked for.
         if run.only_lists() {
-            (operation, input) = ("plan", json!({ "args": run.args, "suite": run.suite, "profile": run.profile }));
+            (operation, input) = (
+                "plan",
+                json!({ "args": run.args, "framework": run.framework, "suite": run.suite, "profile": run.profile }),
+            );
         }
     }
     let is_piped = input["action"] == "save" && input["text"].is_null() && !std::io::stdin().is_terminal();

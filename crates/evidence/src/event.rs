@@ -62,6 +62,12 @@ pub enum Fact {
     Chosen {
         tests: Vec<Chosen>,
     },
+    /// Versions that are known only once the framework runs.
+    Tools {
+        versions: BTreeMap<String, String>,
+    },
+    /// A test ran on it.
+    Device(Device),
     TestPlanned(PlannedTest),
     /// The plan is whole.
     PlanEnded,
@@ -97,6 +103,25 @@ pub enum Fact {
     /// A kind from a later version.
     #[serde(other)]
     Unknown,
+}
+
+/// A phone or an emulator, as it was found before a test. What it did not tell is null.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Device {
+    /// Its serial, or the name of the emulator.
+    pub name: String,
+    pub model: Option<String>,
+    pub system: Option<String>,
+    /// The run started it.
+    pub owned: bool,
+    /// As in `1080x2400 at 420 dpi`.
+    pub display: Option<String>,
+    pub posture: Option<String>,
+    /// The app's package, with its installed version.
+    pub build: Option<String>,
+    /// It was driven by capabilities, and none of this was checked.
+    pub experimental: bool,
 }
 
 /// Why a run exists. Only `test` runs count as results.

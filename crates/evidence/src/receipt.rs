@@ -42,6 +42,8 @@ pub struct Predicate {
     pub args: Vec<String>,
     pub tools: BTreeMap<String, String>,
     pub browser_path: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub devices: Vec<crate::Device>,
     pub app_server: AppServer,
     pub not_observed: Vec<String>,
     #[serde(default)]
@@ -99,6 +101,7 @@ impl Predicate {
             args: start.args,
             tools: start.tools,
             browser_path: start.browser_path,
+            devices: tally.devices.clone(),
             app_server: end.app_server,
             not_observed: end.not_observed,
             warm: end.warm,

@@ -135,6 +135,7 @@ pub struct Tally {
     pub tolerated: Vec<String>,
     pub requirements: Option<BTreeMap<String, Digest>>,
     pub chosen: Vec<Chosen>,
+    pub devices: Vec<crate::Device>,
     tests: Vec<TestState>,
     positions: HashMap<TestId, usize>,
     run_failures: Vec<Failure>,
@@ -222,6 +223,8 @@ impl Tally {
                 None => self.requirements = Some(digests),
             },
             Fact::Chosen { tests } => self.chosen = tests,
+            Fact::Tools { versions } => self.start.iter_mut().for_each(|start| start.tools.extend(versions.clone())),
+            Fact::Device(device) => self.devices.extend((!self.devices.contains(&device)).then_some(device)),
             Fact::Linked(links) => {
                 let position = self.positions[&links.test];
                 self.tests[position].links.get_or_insert(Box::new(links));

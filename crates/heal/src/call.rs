@@ -7,6 +7,8 @@ use truegreen_evidence::Location;
 use truegreen_evidence::paths::relative;
 use truegreen_page::Element;
 
+use crate::locator::Dialect;
+
 #[derive(Debug, Clone, Deserialize)]
 pub struct Frame {
     file: PathBuf,
@@ -45,6 +47,7 @@ pub struct Call {
     pub expected_texts: Vec<String>,
     pub expected_count: Option<f64>,
     pub chain: Vec<Link>,
+    pub dialect: Dialect,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

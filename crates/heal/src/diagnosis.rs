@@ -28,6 +28,18 @@ pub fn refusal_of(failure: &Failure) -> Refusal {
         Some(cover) => {
             (RefusalCode::Covered, format!("The element is there, and is covered: {}.", shorten(cover, 200)))
         }
+        _ if ["ElementClickInterceptedException", "is being covered by another element"]
+            .iter()
+            .any(|it| summary.contains(it)) =>
+        {
+            (RefusalCode::Covered, format!("The element is there, and is covered. {quoted}"))
+        }
+        _ if ["ElementNotInteractableException", "this element is not visible"]
+            .iter()
+            .any(|it| summary.contains(it)) =>
+        {
+            (RefusalCode::Hidden, "The element is there, and is hidden.".to_owned())
+        }
         _ if is_negative => {
             (RefusalCode::NegativeAssertion, format!("What should be gone or different is still there. {quoted}"))
         }

@@ -8,7 +8,7 @@ use truegreen_evidence::{Location, TestId};
 
 use crate::call::{Call, Purpose};
 use crate::effects::Effects;
-use crate::locator::Chain;
+use crate::locator::{Chain, Dialect};
 use crate::memory::{Sighting, mark};
 use crate::questions::{LearnedUse, LearnerQuestion, Need, Wants};
 use crate::{Memory, Scrubber, Site};
@@ -53,7 +53,11 @@ impl Learner {
                 let remember = |used: LearnedUse| {
                     let site = Site::of(&used.call, &self.root)?;
                     let effects = used.span.as_ref().map(|span| Effects::of(span, &log, scrubber));
-                    Some((site, Memory { test: test.clone(), steps: sightings(used, &mut met, scrubber), effects }))
+                    let method = (used.call.dialect == Dialect::Selenium).then(|| used.call.method.clone());
+                    Some((
+                        site,
+                        Memory { test: test.clone(), steps: sightings(used, &mut met, scrubber), effects, method },
+                    ))
                 };
                 let memories = uses.into_iter().filter_map(remember).collect();
                 self.pending.insert(test.clone(), memories);

@@ -45,6 +45,9 @@ pub struct Memory {
     /// One for each step of the locator.
     pub(crate) steps: Vec<Option<Sighting>>,
     pub(crate) effects: Option<Effects>,
+    /// What was then done with the element, where the framework finds it before that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) method: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

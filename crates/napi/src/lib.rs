@@ -122,6 +122,12 @@ impl Call {
     }
 }
 
+/// Resolves to a `Result`, as JSON text.
+#[napi(catch_unwind)]
+pub fn device(env: &Env, request: String) -> napi::Result<Object<'_>> {
+    promise(env, move || json!(truegreen_device::answer(&request)).to_string())
+}
+
 /// The table of operations with its schemas, as JSON text.
 #[napi(catch_unwind)]
 pub fn describe() -> String {

@@ -86,9 +86,11 @@ pub struct Config {
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SuiteConfig {
-    /// Where Playwright runs, from the project's root.
+    /// The default is chosen by the folder's files.
+    pub framework: Option<truegreen_runner::Framework>,
+    /// Where it runs, from the project's root.
     pub folder: Option<String>,
-    /// Arguments for `playwright test`, one to an item.
+    /// Arguments for the framework, one to an item.
     #[serde(deserialize_with = "or_empty")]
     pub args: Vec<String>,
     /// Environment variables. They replace those of the caller.

@@ -12,6 +12,7 @@ mod context;
 pub mod defect;
 pub mod demo;
 pub mod doctor;
+mod frameworks;
 pub mod gate;
 pub mod heal;
 pub mod history;

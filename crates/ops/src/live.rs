@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
 use truegreen_evidence::{EVENTS_FILE, Problem, Purpose, Result, RunId};
+use truegreen_runner::playwright::Args;
 use truegreen_store::OpenQuestion;
 
 use crate::project::{Project, store_of};
@@ -50,9 +51,11 @@ pub fn same_again(context: &Context, run: &str) -> Result<(PathBuf, Value)> {
         .ok_or_else(|| Problem::new("bad-argument", "That is no run of tests.", "`truegreen history` lists those."))?;
     // The suite has its own arguments, and giving them again would make the run a filtered one.
     let own = Project::open(context)?.config.suite(&start.suite.name)?.args;
-    let args = start.args.strip_prefix(&own[..]).unwrap_or(&start.args);
+    let all = Args::new(&start.args);
+    let args = all.words().strip_prefix(&own[..]).unwrap_or(all.words());
     let input = json!({
         "args": args,
+        "framework": all.framework(),
         "suite": start.suite.name,
         "profile": start.suite.profile,
         "browserPath": start.browser_path,

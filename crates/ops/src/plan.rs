@@ -4,8 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use truegreen_cases::alone::Alone;
 use truegreen_evidence::{Fact, Failure, Interruption, PlannedTest, Problem, Result, SuiteRef, Witness};
+use truegreen_runner::adapter::Adapter;
 use truegreen_runner::playwright::{Output, Playwright};
-use truegreen_runner::{Executor, Journal, Stage};
+use truegreen_runner::{Executor, Framework, Journal, Stage};
 use truegreen_source::{Overlay, Workspace};
 
 use crate::cases::suite::gather;
@@ -26,6 +27,9 @@ pub struct PlanInput {
     /// The filters and flags of `playwright test`.
     #[schemars(extend("x-positional" = "playwright"))]
     pub args: Vec<String>,
+    /// The default goes by the files that are named, and then by the project.
+    #[schemars(extend("x-value" = "NAME"))]
+    pub framework: Option<Framework>,
     /// A suite that truegreen.config.yaml names.
     #[schemars(extend("x-value" = "NAME"))]
     pub suite: Option<String>,
@@ -78,12 +82,20 @@ impl Operation for Plan {
 
     fn perform(context: &Context, input: PlanInput) -> Result<PlanDocument> {
         let project = Project::open(context)?;
-        let suite = Suite::resolve(&project, &context.host.cwd, input.suite.as_deref(), &input.args)?
-            .under(&project, input.profile.as_deref())?;
+        let suite = Suite::resolve(
+            &project,
+            &context.host.cwd,
+            input.suite.as_deref(),
+            &Framework::with(input.framework, &input.args),
+        )?
+        .under(&project, input.profile.as_deref())?;
         let wrong = |message| Err(Problem::new("bad-argument", message, "Write `plan --shards N --out FILE`."));
         let shards = match input.shards {
             None if input.out.is_none() && input.durations.is_empty() => return list(context, &project, &suite),
             None => return wrong("--out and --durations have a meaning only with --shards.".to_owned()),
+            Some(_) if suite.args().framework() != Framework::Playwright => {
+                return wrong("Only a Playwright suite can be split.".into());
+            }
             Some(_) if suite.is_split() => return wrong("--shards takes the place of Playwright's --shard.".into()),
             Some(shards @ 1..=MOST_SHARDS) => shards,
             Some(_) => return wrong(format!("--shards takes a number from 1 to the limit of {MOST_SHARDS}.")),
@@ -108,12 +120,25 @@ impl Operation for Plan {
 /// An inner run: it is not stored, and none of the user's reporters hears of it.
 pub(crate) fn list(context: &Context, project: &Project, suite: &Suite) -> Result<PlanDocument> {
     let mut launch = suite.launch(context, project)?;
-    launch.args.append(&["--list".to_owned(), "--reporter=null".to_owned()]);
+    let listing: &[&str] = match launch.args.framework() {
+        Framework::Playwright => &["--list", "--reporter=null"],
+        Framework::Pytest => &["--collect-only"],
+        Framework::Cypress => {
+            return Err(Problem::new(
+                "bad-argument",
+                "Cypress cannot list its tests without running them.",
+                "Name the specs to run.",
+            ));
+        }
+    };
+    launch.args.append(&Vec::from_iter(listing.iter().map(|word| word.to_string())));
+    launch.is_inner = true;
     launch.output = Output::Discard;
     let full = launch.selection.full;
     launch.cases = gather(context, project, &Workspace::new(&project.root, Overlay::new()), &launch)?;
     let mut executor: Box<dyn Executor> = match launch.install {
         Some(_) => Box::new(Playwright::new(launch, context.redactor())),
+        None if launch.args.framework() == Framework::Pytest => Box::new(Adapter::new(launch, context.redactor())?),
         None => Box::new(Alone::new(launch, context.redactor())?),
     };
     let mut listing = Listing::default();

@@ -6,12 +6,15 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use truegreen_environment::Environment;
 use truegreen_evidence::paths::relative;
+use truegreen_evidence::text::word;
 use truegreen_evidence::{Problem, Result, SuiteRef};
+use truegreen_runner::adapter::config_of;
 use truegreen_runner::playwright::{Args, GoalMode, Install, Launch, Spares, config_in};
-use truegreen_runner::{Cases, Surroundings};
+use truegreen_runner::{Cases, Framework, Surroundings};
 
 use crate::cases::suite::run_alone;
 use crate::config::{CONFIG_FILE, DEFAULT_SUITE, SuiteConfig};
+use crate::frameworks::detect;
 use crate::models::Provider;
 use crate::project::Project;
 use crate::variables::{Narrowing, without_our_keys};
@@ -41,19 +44,29 @@ impl Suite {
             None if project.config.suites.contains_key(name) && config_in(cwd).is_none() => project.root.clone(),
             None => cwd.to_owned(),
         };
-        let mut args = Args::new(&config.args);
-        args.append(added);
-        if let Some(home) = home_of_lone_spec(&folder, &args) {
+        let (mut args, added) = (Args::new(&config.args), Args::new(added));
+        let mut both = args.clone();
+        both.append(added.words());
+        let framework =
+            added.named_framework().or(config.framework).unwrap_or_else(|| detect(&project.root, &folder, &both));
+        args = args.of(framework);
+        args.append(added.words());
+        if let Some(home) = home_of_lone_spec(&folder, &args).filter(|_| framework == Framework::Playwright) {
             args.append(&["--config".to_owned(), home.to_string_lossy().into_owned()]);
         }
-        let place = folder.join(args.value("--config").unwrap_or_default());
+        let place = match (framework, args.value("--config-file")) {
+            (Framework::Playwright, _) => folder.join(args.value("--config").unwrap_or_default()),
+            (_, Some(file)) => folder.join(file),
+            // With no such file it is still another suite than Playwright's in that folder.
+            _ => config_of(framework, &folder).unwrap_or(folder.join(word(framework))),
+        };
         let place = dunce::canonicalize(&place).unwrap_or(place);
         let reference = SuiteRef {
             name: name.to_owned(),
             config: relative(&config_in(&place).unwrap_or(place), &project.root),
             profile: project.config.profile_of(&config, None)?,
         };
-        Ok(Self { reference, folder, config, added: Args::new(added), args, narrowing: None })
+        Ok(Self { reference, folder, config, added: added.of(framework), args, narrowing: None })
     }
 
     /// The suite of the Playwright config at this path from the root, or of the folder that has none.
@@ -83,7 +96,7 @@ impl Suite {
     /// The suite's own arguments and those of the user's that do not narrow it.
     pub fn widened(&self) -> Self {
         let added = self.added.widened();
-        let mut args = Args::new(&self.config.args);
+        let mut args = self.own_args();
         args.append(added.words());
         if let Some(config) = self.args.value("--config").filter(|_| !args.has("--config")) {
             args.append(&["--config".to_owned(), config.to_owned()]);
@@ -97,7 +110,11 @@ impl Suite {
             |path: &Path| path.strip_prefix(root).map_or_else(|_| path.to_owned(), |inside| other_root.join(inside));
         let words: Vec<String> =
             self.args.words().iter().map(|word| moved(Path::new(word)).to_string_lossy().into_owned()).collect();
-        Self { folder: moved(&self.folder), args: Args::new(&words), ..self.clone() }
+        Self { folder: moved(&self.folder), args: Args::new(&words).of(self.args.framework()), ..self.clone() }
+    }
+
+    fn own_args(&self) -> Args {
+        Args::new(&self.config.args).of(self.args.framework())
     }
 
     pub fn args(&self) -> &Args {
@@ -126,7 +143,8 @@ impl Suite {
         }
         let launch = self.launch(context, project)?;
         if launch.install.is_none() && command == "prove" {
-            let message = "prove puts faults into what a page is sent, and these cases have no page.".to_owned();
+            let message =
+                "prove puts faults into what a page of Playwright's is sent, and these tests have none.".to_owned();
             return wrong(message, "Name tests that open one.");
         }
         Ok(launch)
@@ -142,11 +160,17 @@ impl Suite {
                 is_outside_any_project(&self.folder, &project.root).then_some(&host.package),
             ),
         };
-        let is_alone = run_alone(&project.root, &self.folder, &self.args, install.is_ok())?;
+        let is_playwrights = self.args.framework() == Framework::Playwright;
+        let is_alone = !is_playwrights || run_alone(&project.root, &self.folder, &self.args, install.is_ok())?;
         let install = if is_alone { None } else { Some(install?) };
         let mut variables = host.variables.clone();
         variables.retain(|name, _| self.narrowing.as_ref().is_none_or(|narrowing| narrowing.passes(name)));
         let environment = self.environment(context, project)?;
+        if let Some(profile) = environment.profile.as_ref().filter(|it| it.read_only && !is_playwrights) {
+            let message =
+                format!("The profile {} is read-only, and only Playwright's writes can be stopped.", profile.name);
+            return Err(Problem::new("bad-argument", message, "Run this suite under another profile."));
+        }
         variables.extend(environment.added.clone());
         let mut variables = without_our_keys(context, project, variables)?;
         if let Some(pwd) =
@@ -161,8 +185,8 @@ impl Suite {
             root: project.root.clone(),
             folder: self.folder.clone(),
             args: self.args.clone(),
-            selection: self.added.selection(&Args::new(&self.config.args)),
-            is_full_unsplit: self.added.without(&["--shard"]).selection(&Args::new(&self.config.args)).full,
+            selection: self.added.selection(&self.own_args()),
+            is_full_unsplit: self.added.without(&["--shard"]).selection(&self.own_args()).full,
             part: None,
             spares: Spares::default(),
             variables: variables.into_iter().collect(),
@@ -184,6 +208,7 @@ impl Suite {
                 pictures_passes: false,
             },
             cases: Cases::default(),
+            is_inner: false,
         })
     }
 }

@@ -3,9 +3,11 @@
 //! The [`Stage`] owns processes and the channel. An [`Executor`] turns one framework's messages into facts,
 //! and a [`Journal`], which the caller provides, keeps them.
 
+pub mod adapter;
 mod cases;
 pub mod channel;
 mod driver;
+mod framework;
 mod lent;
 mod observation;
 pub mod playwright;
@@ -25,6 +27,7 @@ use truegreen_evidence::{Fact, Interruption, Redactor, Result, TestId, Witness};
 
 pub use cases::{Account, CaseSource, Cases, Fault};
 pub use driver::Driver;
+pub use framework::Framework;
 pub use lent::{Lent, write_patiently};
 pub use observation::*;
 pub use process::{is_alive, is_group_alive, kill_group};

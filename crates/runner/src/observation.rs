@@ -3,10 +3,11 @@
 use serde::Deserialize;
 use truegreen_evidence::{AttemptStatus, Location, TestId};
 
-use crate::Account;
+use crate::{Account, Framework};
 
 #[derive(Debug, Clone, Default)]
 pub struct ObservedPlan {
+    pub framework: Framework,
     /// The specs, their imports and the config.
     pub loaded_files: Vec<String>,
     /// The files and folders that the framework and its reporters write.
@@ -54,10 +55,16 @@ pub struct ObservedAttempt {
     pub annotations: Vec<Annotation>,
     /// Of a YAML case, which speaks for itself.
     pub account: Option<Account>,
+    /// Whose language its source is in.
+    pub framework: Framework,
 }
 
 impl ObservedAttempt {
     pub fn of_case(test: TestId, attempt: u32, status: AttemptStatus, account: Account) -> Self {
+        Self { account: Some(account), ..Self::blank(test, attempt, status) }
+    }
+
+    pub(crate) fn blank(test: TestId, attempt: u32, status: AttemptStatus) -> Self {
         Self {
             test,
             attempt,
@@ -75,7 +82,8 @@ impl ObservedAttempt {
             ignores_snapshots: false,
             origins: Vec::new(),
             annotations: Vec::new(),
-            account: Some(account),
+            account: None,
+            framework: Framework::default(),
         }
     }
 }

@@ -5,6 +5,7 @@ mod checkout;
 pub mod git;
 mod literal;
 mod origin;
+pub mod python;
 mod records;
 mod syntax;
 mod tree;
@@ -16,5 +17,7 @@ pub use literal::{escaped, literal};
 pub use origin::Origin;
 pub use records::{PLAN_SCHEMA, is_receipt};
 pub use syntax::{Export, Kind, Module, Node, Unreadable, is_script};
-pub use tree::{HashCache, Scope, Tree, files_in, globs, is_case, is_code, is_snapshot, is_spec};
+pub use tree::{
+    HashCache, Scope, Tree, files_in, globs, is_case, is_code, is_of_cypress, is_of_pytest, is_snapshot, is_spec,
+};
 pub use workspace::{Import, Overlay, Workspace};

@@ -18,7 +18,9 @@ use crate::records::{PLAN_SCHEMA, is_of_run, is_plan, run_folders};
 const MOST_FILES: usize = 500_000;
 
 /// Left out at any depth, ignored or not: packages, and what git, Playwright, Allure and we write.
-const NEVER_SOURCE: [&str; 9] = [
+const NEVER_SOURCE: [&str; 11] = [
+    "__pycache__",
+    ".pytest_cache",
     ".git",
     "node_modules",
     ".truegreen",
@@ -59,10 +61,22 @@ pub fn is_case(path: &str) -> bool {
     path.ends_with(".case.yaml") || path.ends_with(".case.yml")
 }
 
-/// A case, or named as Playwright's default `testMatch` expects.
+pub fn is_of_pytest(path: &str) -> bool {
+    let stem = path.rsplit('/').next().and_then(|name| name.strip_suffix(".py"));
+    stem.is_some_and(|stem| stem.starts_with("test_") || stem.ends_with("_test"))
+}
+
+pub fn is_of_cypress(path: &str) -> bool {
+    crate::is_script(path) && path.rsplit('/').next().is_some_and(|name| name.contains(".cy."))
+}
+
+/// A case, or named as a framework expects its tests to be.
 pub fn is_spec(path: &str) -> bool {
     let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
-    is_case(path) || (is_code(path) && (stem.ends_with(".spec") || stem.ends_with(".test")))
+    is_case(path)
+        || is_of_pytest(path)
+        || is_of_cypress(path)
+        || (is_code(path) && (stem.ends_with(".spec") || stem.ends_with(".test")))
 }
 
 /// Program text, markup or styles, as opposed to data that a test might write.

@@ -9,6 +9,7 @@ use oxc_resolver::{ResolveOptions, Resolver, TsconfigDiscovery};
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::text::decode;
 
+use crate::python::Script;
 use crate::{Module, Unreadable, is_script};
 
 const EXTENSIONS: [&str; 8] = [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs"];
@@ -33,6 +34,7 @@ pub struct Workspace {
     /// The second is for when a tsconfig cannot be read, as when it extends a package that is not installed.
     resolvers: [Resolver; 2],
     modules: FrozenMap<String, Box<OnceLock<Result<Module, Unreadable>>>>,
+    scripts: FrozenMap<String, Box<OnceLock<Option<Script>>>>,
 }
 
 impl Workspace {
@@ -52,13 +54,38 @@ impl Workspace {
             ..ResolveOptions::default()
         };
         let resolvers = [Some(TsconfigDiscovery::Auto), None].map(|tsconfig| Resolver::new(options(tsconfig)));
-        Self { root: root.to_owned(), overlay, resolvers, modules: FrozenMap::new() }
+        Self { root: root.to_owned(), overlay, resolvers, modules: FrozenMap::new(), scripts: FrozenMap::new() }
     }
 
     /// `file` is from the project's root.
     pub fn module(&self, file: &str) -> Result<&Module, &Unreadable> {
         let slot = self.modules.get(file).unwrap_or_else(|| self.modules.insert(file.to_owned(), Box::default()));
         slot.get_or_init(|| Module::parse(file, self.text(file)?)).as_ref()
+    }
+
+    /// A Python file, if it is there and parses.
+    pub fn python(&self, file: &str) -> Option<&Script> {
+        let slot = self.scripts.get(file).unwrap_or_else(|| self.scripts.insert(file.to_owned(), Box::default()));
+        slot.get_or_init(|| Script::parse(file, self.text(file).ok().filter(|_| file.ends_with(".py"))?)).as_ref()
+    }
+
+    /// These Python files and the project's own that they import. Any folder above a file may be on the path.
+    pub fn python_reach<'f>(&self, files: impl IntoIterator<Item = &'f str>) -> Vec<&Script> {
+        let (mut reached, mut open) =
+            (Vec::<&Script>::new(), Vec::from_iter(files.into_iter().filter_map(|it| self.python(it))));
+        while let Some(script) = open.pop() {
+            if reached.iter().any(|known| known.file == script.file) {
+                continue;
+            }
+            reached.push(script);
+            let folders: Vec<&str> =
+                script.file.match_indices('/').map(|(at, _)| &script.file[..=at]).chain(["", "src/"]).collect();
+            let paths = script.imports().flat_map(|name| [format!("{name}.py"), format!("{name}/__init__.py")]);
+            open.extend(
+                paths.filter_map(|path| folders.iter().find_map(|folder| self.python(&format!("{folder}{path}")))),
+            );
+        }
+        reached
     }
 
     /// A file of any kind as it is, if it is there.

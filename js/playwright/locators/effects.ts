@@ -1,16 +1,6 @@
 // What an action causes: requests, navigation, errors, and what the page then says.
 import type { BrowserContext, Frame, Page, Request, Response, WebError } from '@playwright/test';
-
-interface Happening {
-  /** An HTTP method, `NAVIGATE`, or `THROW` for an uncaught error in the script at `url`. */
-  method: string;
-  url: string;
-  /** What tells apart the calls to one address, as GraphQL's operations. An error's message. */
-  operation: string;
-  /** The words and flags in its query, JSON or form, as in `plan=weekly`. */
-  choices: string[];
-  status?: number;
-}
+import { type Happening, ofRequest } from '../../page/requests';
 
 /** From one action up to the next. */
 export interface Span {
@@ -25,18 +15,6 @@ export interface Span {
 
 const MOST_HAPPENINGS = 2_000;
 const MOST_READS_A_SPAN = 3;
-
-function operationOf(request: Request): string {
-  const body = request.postData()?.slice(0, 2_000) ?? '';
-  return /["?&](?:operationName|action)(?:"\s*:\s*"|=)(\w+)/.exec(request.url() + body)?.[1] ?? '';
-}
-
-function choicesOf(request: Request): string[] {
-  const fields = `${request.url().slice(0, 500)}&${request.postData()?.slice(0, 2_000) ?? ''}`.matchAll(
-    /[?{,&]\s*"?(\w+)(?:"\s*:\s*"?|=)([a-z_-]{2,20})(?=$|["&,}])/g,
-  );
-  return [...fields].map(([, key, value]) => `${key}=${value}`).slice(0, 20);
-}
 
 export class Effects {
   readonly log: Happening[] = [];
@@ -62,8 +40,7 @@ export class Effects {
       this.pending.add(request);
       const isCall = /^(fetch|xhr)$/.test(request.resourceType());
       if (!isCall && (!request.isNavigationRequest() || request.method() === 'GET')) return;
-      const [operation, choices] = [operationOf(request), choicesOf(request)];
-      this.noted.set(request, this.note({ method: request.method(), url: request.url(), operation, choices }));
+      this.noted.set(request, this.note(ofRequest(request.method(), request.url(), request.postData() ?? '')));
     });
     on<Response>(context, 'response', (response) => {
       const happening = this.noted.get(response.request());

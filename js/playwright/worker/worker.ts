@@ -18,6 +18,7 @@ import type { Origins } from '../network/origins';
 import { watchAssert } from './assert';
 import { Attempt } from './attempt';
 import { Dealings } from './dealings';
+import { hostDevicesWith } from './device-host';
 import { watchEvery } from './every';
 import { watchExpect } from './expect';
 import { recordStepsWith } from './steps';
@@ -70,6 +71,10 @@ class Worker {
     watchEvery(() => this.attempt?.checks);
     recordStepsWith((name) => this.beginStep(name));
     hostGoalsWith((at, values) => this.beginGoal(at, values));
+    hostDevicesWith({
+      sawDevice: (device) => this.link.tell({ type: 'device', device }),
+      typed: (text) => this.hide(text),
+    });
     caseWorker.host = {
       placeNext: (selector, place) => this.locators?.placeNext(selector, place),
       group: (group, isGoing) => this.link.channel?.[isGoing ? 'groupStarted' : 'groupEnded'](group),

@@ -55,7 +55,15 @@ fn tags_of_functions<'a>(analysis: &Analysis<'a>, call: Option<Node<'a>>, functi
 
 impl Survey {
     fn file<'a>(&mut self, analysis: &Analysis<'a>, file: &str) {
+        if file.ends_with(".py") {
+            return self
+                .tests
+                .extend(analysis.workspace.python(file).into_iter().flat_map(crate::others::linked_tests));
+        }
         let Ok(module) = analysis.workspace.module(file) else { return };
+        if truegreen_source::is_of_cypress(file) {
+            return self.tests.extend(crate::others::cypress::linked_tests(analysis, module));
+        }
         let (spec, mut roots, mut used) = (analysis.spec(module), FxHashSet::default(), FxHashSet::default());
         for test in &spec.tests {
             let hooks = analysis.surroundings(test).into_iter().map(|hook| hook.function);

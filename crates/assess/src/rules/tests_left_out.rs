@@ -23,8 +23,10 @@ pub const RULE: Rule = Rule {
 fn in_plan<'a>(plan: &Plan<'a, '_>, report: &mut Report<'a, '_>) {
     let (analysis, seen) = (plan.analysis, plan.seen);
     if let Some(first) = seen.dropped.first() {
-        let message =
-            format!("A reporter took {} out of the plan, this one among them.", count(seen.dropped.len(), "test"));
+        let message = format!(
+            "A reporter or a hook took {} out of the plan, this one among them.",
+            count(seen.dropped.len(), "test")
+        );
         report.at_place(first.clone(), "dropped", message);
     }
     for file in &seen.missing_files {

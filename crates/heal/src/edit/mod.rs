@@ -1,6 +1,7 @@
 //! Changes one part of a locator where it is written, and nothing else.
 
 mod in_case;
+mod in_python;
 mod literal;
 mod recorded;
 #[cfg(test)]
@@ -12,6 +13,7 @@ use truegreen_evidence::Location;
 use truegreen_source::{Kind, Node, Origin, Workspace, literal};
 
 use self::in_case::InCase;
+use self::in_python::InPython;
 pub use self::literal::quote_for;
 use self::literal::retemplated;
 use self::recorded::Recorded;
@@ -39,6 +41,7 @@ pub struct Rewrite {
 pub enum Written<'a> {
     InCode(InCode<'a>),
     InCase(InCase),
+    InPython(InPython<'a>),
     Recorded(Recorded),
 }
 
@@ -46,6 +49,7 @@ impl<'a> Written<'a> {
     /// `stack` starts at the call of `method`. A step of a goal or of a case has the method `recorded`.
     pub fn find(workspace: &'a Workspace, method: &str, stack: &[Location]) -> Option<Self> {
         match method {
+            _ if stack.first()?.file.ends_with(".py") => InPython::find(workspace, method, stack).map(Self::InPython),
             "recorded" if !stack.first()?.file.ends_with(".json") => {
                 InCase::find(workspace, &stack[0]).map(Self::InCase)
             }
@@ -58,6 +62,7 @@ impl<'a> Written<'a> {
         match self {
             Self::InCode(code) => code.location(),
             Self::InCase(case) => case.location.clone(),
+            Self::InPython(python) => python.location(),
             Self::Recorded(recorded) => recorded.location.clone(),
         }
     }
@@ -67,6 +72,7 @@ impl<'a> Written<'a> {
         match self {
             Self::InCode(code) => code.is_changed_by(splice),
             Self::InCase(case) => case.is_changed_by(splice),
+            Self::InPython(python) => python.is_changed_by(splice),
             Self::Recorded(recorded) => recorded.is_changed_by(splice),
         }
     }
@@ -77,6 +83,7 @@ impl<'a> Written<'a> {
         match self {
             Self::InCode(code) => code.rewrite(added, old, new, files),
             Self::InCase(case) => case.rewrite(old, new),
+            Self::InPython(python) => python.rewrite(new),
             Self::Recorded(recorded) => recorded.rewrite(old, new),
         }
     }
@@ -92,8 +99,16 @@ pub struct InCode<'a> {
 impl<'a> InCode<'a> {
     fn find(workspace: &'a Workspace, method: &str, stack: &[Location]) -> Option<Self> {
         let (frame, callers) = stack.split_first()?;
-        let call =
-            workspace.call_at(frame).filter(|call| call.head().is(Kind::Member) && call.head().name() == method)?;
+        let is_it = |call: &Node| call.is(Kind::Call) && call.head().is(Kind::Member) && call.head().name() == method;
+        // A bundler's map may be true only to the line.
+        let alone_on_its_line = || {
+            let module =
+                workspace.module(&frame.file).ok().filter(|_| matches!(method, "get" | "find" | "contains"))?;
+            let is_there = |call: &Node| module.location(call.head().span().end as u32).line == frame.line;
+            let mut calls = module.root().subtree().filter(is_it).filter(is_there);
+            calls.next().filter(|_| calls.next().is_none())
+        };
+        let call = workspace.call_at(frame).filter(is_it).or_else(alone_on_its_line)?;
         let values = |argument: Node<'a>| match argument.kind() {
             Kind::Object => argument.children().map(|option| option.initial_value().unwrap_or(option)).collect(),
             _ => vec![argument],
@@ -124,7 +139,9 @@ impl<'a> InCode<'a> {
     fn rewrite(&self, added: &[&str], old: &str, new: &[Query], files: &[String]) -> Option<Rewrite> {
         let query = Query::parse(old);
         let method = self.call.head().name();
-        if method.starts_with("getBy") || matches!(query, Query::Text(By::HasText, _)) {
+        if method.starts_with("getBy")
+            || matches!((&query, method), (Query::Text(By::HasText, _), _) | (Query::Text(..), "contains"))
+        {
             let change = if let [only] = new { query.one_change(only) } else { None };
             let in_place = change.and_then(|(old, new)| {
                 self.replace_value(old, files, |value, _| (value == old).then(|| new.to_owned()))
@@ -176,7 +193,8 @@ impl<'a> InCode<'a> {
     /// Unlike `page.fill(selector, value)`.
     fn takes_only_a_locator(&self) -> bool {
         let method = self.call.head().name();
-        method.starts_with("getBy") || matches!(method, "locator" | "frameLocator" | "filter")
+        method.starts_with("getBy")
+            || matches!(method, "locator" | "frameLocator" | "filter" | "get" | "find" | "contains")
     }
 
     /// Only where the call is made of literals and says nothing that the new one would lose.
@@ -201,7 +219,7 @@ impl<'a> InCode<'a> {
             let is_matcher = ["toBe", "toHave", "toEqual", "toStrict", "toContain", "toMatch"]
                 .iter()
                 .any(|start| name.starts_with(start));
-            is_matcher || matches!(name, "equal" | "strictEqual" | "deepEqual" | "deepStrictEqual")
+            is_matcher || matches!(name, "should" | "and" | "equal" | "strictEqual" | "deepEqual" | "deepStrictEqual")
         };
         let is_typing = |call: &Node| {
             call.is(Kind::Call) && matches!(call.head().name(), "fill" | "type" | "pressSequentially" | "selectOption")

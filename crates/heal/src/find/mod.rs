@@ -19,7 +19,7 @@ pub use self::doubt::{Doubt, Pick};
 use crate::call::{Call, Purpose};
 use crate::edit::{Rewrite, calls};
 use crate::effects::Effects;
-use crate::locator::{Chain, Hints, Query, Step, scopes_of};
+use crate::locator::{Chain, Dialect, Hints, Query, Step, scopes_of};
 use crate::memory::{Sighting, mark};
 use crate::questions::{Need, Read, Wants};
 use crate::{Memory, Refusal, RefusalCode, Scrubber};
@@ -89,6 +89,7 @@ pub struct Fix {
     pub is_relabelled: bool,
     /// Only its presence was checked, under a name that it no longer has. That stands if the test also acts on it.
     pub needs_an_action: bool,
+    pub dialect: Dialect,
 }
 
 impl Fix {
@@ -97,7 +98,11 @@ impl Fix {
     }
 
     pub fn suggestion(&self) -> String {
-        self.rewrite.as_ref().map_or_else(|| calls(&self.new, '\''), |rewrite| rewrite.after.clone())
+        let spelt = || match self.dialect {
+            Dialect::Playwright => calls(&self.new, '\''),
+            _ => self.new.iter().map(|it| it.text().map_or(it.selector(), |text| text.value.clone())).collect(),
+        };
+        self.rewrite.as_ref().map_or_else(spelt, |rewrite| rewrite.after.clone())
     }
 }
 
@@ -302,9 +307,12 @@ impl Inquiry<'_> {
             new,
             rewrite,
             why,
-            pin: propose::pin(search, element, self.test_id_attribute).map(|query| calls(&[query], '\'')),
+            pin: propose::pin(search, element, self.test_id_attribute)
+                .filter(|_| self.call.dialect == Dialect::Playwright)
+                .map(|query| calls(&[query], '\'')),
             is_relabelled: standing.is_relabelled,
             needs_an_action: standing.needs_an_action,
+            dialect: self.call.dialect,
         })
     }
 }

@@ -331,7 +331,7 @@ pub fn locator_for(
     element: &Element,
 ) -> Result<Proposal, Stop> {
     let proposer = Proposer { search, test_id_attribute: inquiry.test_id_attribute };
-    let proposals = proposer.proposals(element);
+    let proposals = search.call.dialect.adapt(proposer.proposals(element), &search.step.parts, element, at > 0);
     let selectors = |(offset, queries): &(usize, Vec<Query>)| {
         let mut parts = search.step.parts.clone();
         parts[*offset] = queries.iter().map(Query::selector).collect::<Vec<_>>().join(" >> ");

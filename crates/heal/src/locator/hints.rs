@@ -22,6 +22,8 @@ static NAMES: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"[=,]\s*(?:"([^"]*)"|'([^']*)'|([\w-]+))|[#.]((?:[\w-]|\\.)+)"#));
 static TAG: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:css=)?([a-z][a-z0-9-]*)(?:$|[^=a-z0-9-])"));
 static POSITION: LazyLock<Regex> = LazyLock::new(|| pattern(r":(?:nth|first|last)-|\[\d+\]|\[last\(\)"));
+/// XPath's way to a field by its label: the step before the last is that label.
+static FROM_A_LABEL: LazyLock<Regex> = LazyLock::new(|| pattern(r"/label\[[^\]]*\]/+(?:\.\./+)?$"));
 /// A class or an attribute that says what state an element is in, and nothing else.
 static MODIFIERS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
@@ -75,13 +77,15 @@ impl Hints {
         let texts = |part: &str| captured(&TEXTS, part).iter().map(|text| Text::new(text, false)).collect::<Vec<_>>();
         let names = |part: &str| captured(&NAMES, &TEXTS.replace_all(part, "").replace("xpath=", ""));
         let bare = TEXTS.replace_all(selector, "");
+        let mut outer_texts = texts(outer);
+        let label = outer_texts.pop_if(|_| FROM_A_LABEL.is_match(outer));
         Self {
             tag: captured(&TAG, subject).into_iter().next().unwrap_or_default(),
             role: String::new(),
-            text: texts(subject).into_iter().next(),
+            text: texts(subject).into_iter().next().or(label),
             names: names(subject),
             outer_names: names(outer),
-            outer_texts: texts(outer),
+            outer_texts,
             states: if is_xpath(selector) { Senses::default() } else { states(&captured(&MODIFIERS, &bare).join(" ")) },
             is_positional: POSITION.is_match(&bare),
         }
@@ -102,6 +106,8 @@ mod tests {
         assert_eq!(hints.outer_texts, [Text::new("a.b", false)]);
         let hints = Hints::of_css("//form[@id='login']/button[2][contains(text(), 'Go on')]");
         assert_eq!((hints.text.unwrap().value.as_str(), hints.is_positional), ("Go on", true));
+        let hints = Hints::of_css("xpath=//tr[contains(., 'Lea')]//label[.='Email']/following-sibling::input");
+        assert_eq!((hints.text.unwrap().value.as_str(), hints.outer_texts), ("Email", vec![Text::new("Lea", false)]));
     }
 
     #[test]

@@ -1,10 +1,12 @@
 //! Playwright's selectors: their steps, and what each step asks for.
 
 mod css;
+mod dialect;
 mod hints;
 mod query;
 
 pub use css::scopes_of;
+pub use dialect::Dialect;
 pub use hints::Hints;
 pub use query::{By, Query, Text, in_quotes};
 

@@ -2,6 +2,7 @@
 
 mod advice;
 mod conclude;
+mod found_first;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -137,7 +138,11 @@ impl<'a> Probe<'a> {
         Ok(match serde_json::from_value(question)? {
             ProbeQuestion::Used { call, test_id_attribute, address } => {
                 self.test_id_attribute = test_id_attribute;
-                self.open(test, *call, effects::split(&address).1, recall, scrubber)
+                let call = match call.method.as_str() {
+                    "find" | "find-all" => found_first::settle(*call, test, self.workspace, &self.root, recall),
+                    _ => *call,
+                };
+                self.open(test, call, effects::split(&address).1, recall, scrubber)
             }
             ProbeQuestion::Look { id, reads } => {
                 self.look(id, reads, scrubber).unwrap_or(json!({ "sight": "nothing" }))

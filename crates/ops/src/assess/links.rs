@@ -14,10 +14,14 @@ use truegreen_source::{Workspace, files_in};
 use crate::cases::source;
 use crate::project::Project;
 
+pub(crate) fn may_hold_links(file: &str) -> bool {
+    may_hold_tests(file) || (file.ends_with(".py") && (file.contains("test") || file.contains("page")))
+}
+
 pub(crate) fn of_project(project: &Project, workspace: &Workspace) -> Result<Survey> {
     let mut files = files_in(&project.root, &project.root)?;
     let cases = source::load_all(workspace, &project.root, &files);
-    files.retain(|file| may_hold_tests(file));
+    files.retain(|file| may_hold_links(file));
     let mut survey = survey(workspace, &files);
     survey.tests.extend(cases.iter().filter_map(source::linked));
     Ok(survey)

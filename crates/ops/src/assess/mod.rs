@@ -6,7 +6,7 @@ pub(crate) mod since;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use truegreen_assess::{Limit, assess, may_hold_tests};
+use truegreen_assess::{Limit, assess};
 use truegreen_evidence::paths::{is_within, relative};
 use truegreen_evidence::{Level, Outcome, Problem, Reason, Result};
 use truegreen_source::{Overlay, Workspace, files_in, is_case, is_script};
@@ -85,8 +85,9 @@ impl Operation for Assess {
             })?;
             let place = relative(&path, &project.root);
             if path.is_dir() {
-                files
-                    .extend(files_in(&path, &project.root)?.into_iter().filter(|it| may_hold_tests(it) || is_case(it)));
+                files.extend(
+                    files_in(&path, &project.root)?.into_iter().filter(|it| links::may_hold_links(it) || is_case(it)),
+                );
             } else if is_script(&place) || is_case(&place) {
                 named.push(place.clone());
             }
@@ -105,8 +106,9 @@ impl Operation for Assess {
             .transpose()?;
         let cases = source::load_all(&workspace, &project.root, &files);
         files.retain(|file| !is_case(file));
+        let scripts = Vec::from_iter(files.iter().filter(|file| is_script(file)).cloned());
         let mut assessment =
-            assess(&workspace, &files, |file| named.binary_search_by(|name| name.as_str().cmp(file)).is_ok());
+            assess(&workspace, &scripts, |file| named.binary_search_by(|name| name.as_str().cmp(file)).is_ok());
         assessment.findings.extend(cases.iter().flat_map(source::findings));
         (assessment.files, assessment.tests) = (assessment.files + cases.len(), assessment.tests + cases.len());
         if let Some(Requirements { catalog, .. }) = &requirements {

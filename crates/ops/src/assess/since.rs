@@ -113,7 +113,7 @@ fn loosenings(before: &Config, now: &Config) -> Vec<String> {
             (Ok(was), Ok(is)) => {
                 let selection = Args::new(&is.args).selection(&Args::default());
                 let filters_anew = was.args != is.args && (!selection.full || selection.snapshots_waived);
-                if filters_anew || was.folder != is.folder || was.env != is.env {
+                if filters_anew || (&was.folder, was.framework) != (&is.folder, is.framework) || was.env != is.env {
                     found.push(format!("the suite `{name}` has another folder, other filters or other variables"));
                 }
             }

@@ -8,7 +8,7 @@ use truegreen_cases::alone::is_named;
 use truegreen_evidence::Result;
 use truegreen_evidence::paths::{is_within, relative};
 use truegreen_runner::playwright::{Args, Launch, config_in, is_config_name};
-use truegreen_runner::{CaseSource, Cases};
+use truegreen_runner::{CaseSource, Cases, Framework};
 use truegreen_source::{Overlay, Workspace, files_in, is_case, is_script};
 
 use crate::config::CONFIG_FILE;
@@ -27,7 +27,8 @@ pub(crate) fn may_run_commands(context: &Context, project: &Project) -> bool {
 
 /// The files of the suite's folder, less those of a folder within it that has a config of its own.
 fn files_of(root: &Path, folder: &Path, args: &Args) -> Result<Vec<String>> {
-    let place = folder.join(args.value("--config").unwrap_or_default());
+    let place =
+        folder.join(args.value("--config").filter(|_| args.framework() == Framework::Playwright).unwrap_or_default());
     let Ok(place) = dunce::canonicalize(place) else { return Ok(Vec::new()) };
     let home = if place.is_file() { place.parent().unwrap_or(folder) } else { &place };
     // A lone spec may lie anywhere, and the folder around it is no suite.

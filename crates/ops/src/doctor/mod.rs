@@ -1,6 +1,7 @@
 //! `doctor`: can this machine run this project's tests? It reads files and loads no project code.
 
 mod environment;
+mod frameworks;
 
 use std::path::Path;
 
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::{IoContext, Problem, Result};
 use truegreen_providers::Service;
+use truegreen_runner::Framework;
 use truegreen_runner::playwright::{Args, Install, browsers, config_in};
 use truegreen_store::{FOLDER, keys};
 
@@ -31,6 +33,11 @@ pub struct DoctorInput {
     /// Also reach this profile's app and make its readiness checks.
     #[schemars(extend("x-value" = "NAME"))]
     pub profile: Option<String>,
+    /// The default goes by the project.
+    #[schemars(extend("x-value" = "NAME"))]
+    pub framework: Option<Framework>,
+    /// Also check Java, the Android SDK, emulators, devices and Appium.
+    pub android: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -85,7 +92,9 @@ impl Operation for Doctor {
         let cwd = &context.host.cwd;
         let root = root_of(cwd);
         let mut checks = vec![Check::of("node", node(&context.host.node_version))];
+        let framework = input.framework.unwrap_or_else(|| crate::frameworks::detect(&root, cwd, &Args::default()));
         match Install::find(cwd, is_outside_any_project(cwd, &root).then_some(&context.host.package)) {
+            _ if framework != Framework::Playwright => checks.extend(frameworks::checks(context, &root, framework)),
             Ok(install) => checks.extend([playwright(&install, cwd), browser(&install)]),
             Err(_) if run_alone(&root, cwd, &Args::default(), false) == Ok(true) => {
                 checks.push(Check::of("playwright", Ok("There is none, and these cases need none.".into())));
@@ -100,6 +109,7 @@ impl Operation for Doctor {
         let store = can_write(&store).map(|()| format!("Runs are kept in {}.", relative(&store, cwd)));
         checks.extend([Check::of("config", config), Check::of("store", store), Check::of("signing-key", key(context))]);
         checks.push(providers(context));
+        checks.extend(input.android.then(|| frameworks::android(context)).into_iter().flatten());
         if let Ok(project) = Project::open(context) {
             let profile = input.profile.as_deref();
             profile.iter().try_for_each(|name| project.config.declared().profile(name).map(drop))?;

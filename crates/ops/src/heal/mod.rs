@@ -24,6 +24,7 @@ use crate::project::Project;
 use crate::suite::Suite;
 use crate::{Context, Effect, Operation};
 pub use truegreen_heal::{PossibleBug, Refusal};
+use truegreen_runner::Framework;
 
 /// Repair the locators that drifted, and refuse to hide what broke. Changes no file unless told to.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -32,6 +33,9 @@ pub struct HealInput {
     /// The filters and flags of `playwright test`.
     #[schemars(extend("x-positional" = "playwright"))]
     pub args: Vec<String>,
+    /// The default goes by the files that are named, and then by the project.
+    #[schemars(extend("x-value" = "NAME"))]
+    pub framework: Option<Framework>,
     /// A suite that truegreen.config.yaml names.
     #[schemars(extend("x-value" = "NAME"))]
     pub suite: Option<String>,
@@ -111,8 +115,13 @@ impl Operation for Heal {
             }
             Some(Earlier::Run(run)) => heal_of_run(context, &project, &run, failed_tests(&run)?, &input).map(shown),
             None => {
-                let suite = Suite::resolve(&project, &context.host.cwd, input.suite.as_deref(), &input.args)?
-                    .under(&project, input.profile.as_deref())?;
+                let suite = Suite::resolve(
+                    &project,
+                    &context.host.cwd,
+                    input.suite.as_deref(),
+                    &Framework::with(input.framework, &input.args),
+                )?
+                .under(&project, input.profile.as_deref())?;
                 heal(context, &project, &suite, None, &input).map(shown)
             }
         }
@@ -181,7 +190,7 @@ pub(crate) fn heal_of_run(
 ) -> Result<HealDocument> {
     let start = run.tally.start.as_ref().ok_or_else(|| Problem::internal("a run has tests and no start"))?;
     let (folder, args) = (project.root.join(&start.folder), Args::new(&start.args).widened());
-    let suite = Suite::resolve(project, &folder, Some(&start.suite.name), args.words())?;
+    let suite = Suite::resolve(project, &folder, Some(&start.suite.name), &args.stored())?;
     let suite = suite.under(project, input.profile.as_deref().or(start.suite.profile.as_deref()))?;
     let browser_path = input.browser_path.clone().or(start.browser_path.clone());
     heal(context, project, &suite, Some(tests), &HealInput { browser_path, ..input.clone() })

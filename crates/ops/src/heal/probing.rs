@@ -6,8 +6,8 @@ use serde_json::Value;
 use truegreen_evidence::text::count;
 use truegreen_evidence::{Digest, Failure, PlannedTest, Purpose, Reason, Result, TestId, TestResult, TestStatus};
 use truegreen_heal::{Ledger, Probe, Scrubber, Site};
-use truegreen_runner::Question;
 use truegreen_runner::playwright::{Launch, LocatorWork};
+use truegreen_runner::{Framework, Question};
 use truegreen_source::Workspace;
 
 use super::inner::{Inner, Ran};
@@ -149,11 +149,15 @@ impl Probing<'_> {
         Ok(())
     }
 
-    /// The tests of the suite that were not asked for, and that load an edited file.
-    fn others_in_reach(&self, inner: &Inner) -> Result<Vec<PlannedTest>> {
+    /// The tests of the suite that were not asked for, and that load an edited file. None where any may.
+    fn others_in_reach(&self, inner: &Inner) -> Result<Option<Vec<PlannedTest>>> {
         let edited: HashSet<&str> = self.probe.edited_places().into_iter().map(|place| place.file.as_str()).collect();
         if edited.is_empty() || self.findings.is_void {
-            return Ok(Vec::new());
+            return Ok(Some(Vec::new()));
+        }
+        // Fixtures and support files reach a test through no import of its own, so all may share an edit.
+        if inner.suite.args().framework() != Framework::Playwright {
+            return Ok(None);
         }
         let mut tests = plan::list(inner.context, inner.project, &inner.suite.widened())?.tests;
         let mut reaches: HashMap<String, bool> = HashMap::new();
@@ -165,7 +169,7 @@ impl Probing<'_> {
             };
             !self.findings.tests.contains_key(&test.id) && *reaches.entry(test.file.clone()).or_insert_with(is_reached)
         });
-        Ok(tests)
+        Ok(Some(tests))
     }
 }
 
@@ -187,11 +191,15 @@ pub fn probe(inner: &mut Inner, workspace: &Workspace, only: Option<Vec<PlannedT
     }
     probing.retry(inner)?;
 
-    let others = if is_full { Vec::new() } else { probing.others_in_reach(inner)? };
-    if !others.is_empty() {
+    let others = if is_full { Some(Vec::new()) } else { probing.others_in_reach(inner)? };
+    if others.as_ref().is_none_or(|others| !others.is_empty()) {
         let asked: BTreeSet<TestId> = probing.findings.tests.keys().cloned().collect();
-        inner.note(format!("Probing {} that may share an edited line.", count(others.len(), "other test")));
-        probing.run_tests(inner, &others)?;
+        let which = others.as_ref().map_or("all tests".to_owned(), |others| count(others.len(), "other test"));
+        inner.note(format!("Probing {which} that may share an edited line."));
+        match others {
+            Some(others) => probing.run_tests(inner, &others)?,
+            None => probing.run(inner, inner.launch(&inner.suite.widened(), inner.project)?)?,
+        }
         probing.retry(inner)?;
         let kept = probing.probe.keep_to(&asked);
         probing.findings.tests.retain(|test, _| kept.contains(test));

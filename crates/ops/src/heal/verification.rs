@@ -103,6 +103,7 @@ fn originals(workspace: &Workspace, ledger: &mut Ledger) -> BTreeMap<String, Vec
             |mend: &Mend| mend.splice.location.file != *file || decode(&bytes).get(mend.splice.range.clone()).is_some();
         let is_as_read = match is_script(file) {
             true => decode(&bytes) == workspace.module(file).ok()?.text(),
+            false if file.ends_with(".py") => decode(&bytes) == workspace.python(file)?.text,
             false => ledger.mends.iter().all(fits),
         };
         is_as_read.then(|| (file.clone(), bytes))

@@ -52,7 +52,10 @@ pub struct RunDocument {
     pub shards: Vec<MergedShard>,
     /// The browser that `--browser-path` put in place of the configured one.
     pub browser_path: Option<String>,
-    /// The exit code of Playwright itself. Null when it did not come to its own end.
+    /// Those that the `target` fixture ran on.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub devices: Vec<truegreen_evidence::Device>,
+    /// The exit code of the framework itself. Null when it did not come to its own end.
     pub runner_exit: Option<i32>,
     /// Whether the command exits with that code.
     pub report_only: bool,
@@ -142,6 +145,7 @@ impl RunDocument {
             warm: tally.end.as_ref().is_some_and(|end| end.warm),
             shard: tally.shard.clone(),
             shards: tally.shards.clone(),
+            devices: tally.devices.clone(),
             browser_path: tally.start.as_ref().and_then(|start| start.browser_path.clone()),
             not_observed: tally.end.as_ref().map(|end| end.not_observed.clone()).unwrap_or_default(),
             runner_exit: tally.end.as_ref().and_then(|end| end.runner_exit),

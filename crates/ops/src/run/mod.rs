@@ -18,8 +18,8 @@ use std::time::Instant;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use truegreen_evidence::{Fact, Problem, Purpose, Result, RunPolicy};
-use truegreen_runner::AppUrl;
 use truegreen_runner::playwright::{Args, GoalMode, Launch};
+use truegreen_runner::{AppUrl, Framework};
 use truegreen_source::{Overlay, Workspace};
 
 pub(crate) use self::choice::Choice;
@@ -43,13 +43,16 @@ use crate::table::duration;
 use crate::variables::Narrowing;
 use crate::{Caller, Context, Effect, Notice, Operation};
 
-/// Run the Playwright suite and the YAML cases, say whether the green is real, and sign a receipt.
+/// Run the suite and the YAML cases, say whether the green is real, and sign a receipt.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct RunInput {
-    /// The filters and flags of `playwright test`.
+    /// The filters and flags of `playwright test`, `pytest` or `cypress run`.
     #[schemars(extend("x-positional" = "playwright"))]
     pub args: Vec<String>,
+    /// The default goes by the files that are named, and then by the project.
+    #[schemars(extend("x-value" = "NAME"))]
+    pub framework: Option<Framework>,
     /// A suite that truegreen.config.yaml names.
     #[schemars(extend("x-value" = "NAME"))]
     pub suite: Option<String>,
@@ -117,9 +120,13 @@ pub struct RunInput {
 }
 
 impl RunInput {
+    fn words(&self) -> Vec<String> {
+        Framework::with(self.framework, &self.args)
+    }
+
     /// `--ui`, `--debug` and `--list` belong to Playwright alone and make no receipt.
     pub fn hands_over(&self) -> bool {
-        Args::new(&self.args).hand_over()
+        Args::new(&self.words()).hand_over()
     }
 
     pub fn only_lists(&self) -> bool {
@@ -130,7 +137,7 @@ impl RunInput {
         let (mut suite, part) = match PlanFile::named(context, self.plan.as_deref(), self.part)? {
             Some((plan, index)) => plan.part(project, index, self).map(|(suite, part)| (suite, Some(part)))?,
             None => {
-                let suite = Suite::resolve(project, &context.host.cwd, self.suite.as_deref(), &self.args)?;
+                let suite = Suite::resolve(project, &context.host.cwd, self.suite.as_deref(), &self.words())?;
                 (suite.under(project, self.profile.as_deref())?, None)
             }
         };
@@ -150,11 +157,13 @@ pub fn hand_over(context: &Context, input: &RunInput) -> Result<Option<i32>> {
     let project = Project::open(context)?;
     let (_, launch) = input.launch(&choosing(context, &project, input.provider, input.model.as_deref())?, &project)?;
     let workspace = Workspace::new(&project.root, Overlay::new());
-    if input.only_lists() && !crate::cases::suite::gather(context, &project, &workspace, &launch)?.files.is_empty() {
+    let has_cases =
+        || crate::cases::suite::gather(context, &project, &workspace, &launch).map(|it| !it.files.is_empty());
+    if input.only_lists() && (launch.install.is_none() || has_cases()?) {
         return Ok(None);
     }
     if launch.install.is_none() {
-        let message = "--ui and --debug are Playwright's, and these cases run without it.";
+        let message = "--ui and --debug are Playwright's, and these tests run without it.";
         return Err(Problem::new("bad-argument", message, "`truegreen serve` shows their runs in a browser."));
     }
     // From here on Playwright hears Ctrl-C itself, and we wait for it.

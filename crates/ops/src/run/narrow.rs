@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use truegreen_evidence::PlannedTest;
+use truegreen_evidence::paths::relative;
+use truegreen_runner::Framework;
 use truegreen_runner::playwright::{Args, Launch};
-use truegreen_source::Workspace;
+use truegreen_source::{Workspace, is_case};
 
 /// A command line has room for about this many, on the system that has least.
 const MOST_FILTERS: usize = 150;
@@ -21,16 +23,26 @@ pub(crate) fn narrow<'t>(
     let needs_a_carrier = launch.args.has("--project") && tests.iter().all(|test| test.support);
     let tests: Vec<&PlannedTest> =
         tests.iter().copied().chain(known.find(|test| needs_a_carrier && !test.support)).collect();
+    let framework = launch.args.framework();
     let filters = |whole_files: bool| -> BTreeSet<String> {
         let filter = |test: &&PlannedTest| {
+            let own = relative(&launch.root.join(&test.file), &launch.folder);
+            match framework {
+                Framework::Playwright => {}
+                // With all its parameters, whose values may be hidden in a title.
+                Framework::Pytest if !whole_files => {
+                    return format!("{own}::{}", test.title.split('[').next().unwrap_or_default().replace(" › ", "::"));
+                }
+                _ => return own,
+            }
             let line = Some(test.location.line).filter(|_| !whole_files && stands_alone(test, workspace));
             let path = launch.root.join(&test.file);
             Args::filter_for(&dunce::canonicalize(&path).unwrap_or(path), line)
         };
-        tests.iter().map(filter).collect()
+        tests.iter().filter(|test| framework == Framework::Playwright || !is_case(&test.file)).map(filter).collect()
     };
     if let Some(filters) = [whole_files, true].into_iter().map(filters).find(|filters| filters.len() <= MOST_FILTERS) {
-        launch.args = launch.args.without_files();
+        launch.args = launch.args.without_files().without(&["--spec"]);
         launch.args.append(&Vec::from_iter(filters));
         (launch.selection.full, launch.is_full_unsplit) = (false, false);
     }

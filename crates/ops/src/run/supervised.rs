@@ -11,8 +11,9 @@ use truegreen_evidence::{
     AppServer, Digest, Fact, Failure, FailureClass, Interruption, IoContext, LOG_VERSION, Purpose, Reason, Redactor,
     Result, RunEnd, RunPolicy, RunStart, Witness,
 };
+use truegreen_runner::adapter::Adapter;
 use truegreen_runner::playwright::{Launch, Output, Playwright};
-use truegreen_runner::{AppUrl, Journal, ObservedAttempt, Stage, Trials, Waited};
+use truegreen_runner::{AppUrl, Framework, Journal, ObservedAttempt, Stage, Trials, Waited};
 use truegreen_source::Workspace;
 use truegreen_store::{Claim, NewRun, Store, keys};
 
@@ -23,6 +24,7 @@ use super::session::{Judging, Locators, Ordering, Session};
 use super::source_watch::SourceWatch;
 use crate::cases::suite::gather;
 use crate::config::{CONFIG_FILE, Evidence};
+use crate::frameworks::play_cases_first;
 use crate::models::{Models, Provider};
 use crate::project::Project;
 use crate::suite::Suite;
@@ -72,7 +74,10 @@ impl<'a> Supervised<'a> {
         mut launch: Launch,
         purpose: Purpose,
     ) -> Self {
-        if purpose != Purpose::Test {
+        launch.is_inner = purpose != Purpose::Test;
+        if launch.is_inner && launch.args.framework() != Framework::Playwright {
+            launch.output = Output::Discard;
+        } else if launch.is_inner {
             launch.args = launch.args.without(&["-x", "--add-reporter", "--output", "--update-snapshots"]);
             launch.args.append(&INNER_FLAGS.map(str::to_owned));
             launch.output = Output::Discard;
@@ -185,7 +190,9 @@ impl<'a> Supervised<'a> {
                 Ok(session.run)
             }
             // Until a test is planned nothing has run, so there is nothing to keep.
-            Err(problem) if session.run.tally().planned_at_ms.is_none() => {
+            Err(problem)
+                if session.run.tally().planned_at_ms.is_none() || session.run.tally().plan().next().is_none() =>
+            {
                 session.run.discard();
                 Err(problem)
             }
@@ -202,7 +209,7 @@ impl<'a> Supervised<'a> {
             started_at: humantime::format_rfc3339_micros(SystemTime::now() - self.started.elapsed()).to_string(),
             suite: self.suite.reference.clone(),
             folder: relative(&self.suite.folder, &self.project.root),
-            args: self.launch.args.words().iter().map(|word| redactor.redact(word)).collect(),
+            args: self.launch.args.stored().iter().map(|word| redactor.redact(word)).collect(),
             commit: self.commit.clone(),
             source: source.clone(),
             profile: environment.profile.clone(),
@@ -265,6 +272,7 @@ fn execute(
         None => Waited::Up,
     };
     let (mut ran, mut warm, mut own_exit) = (None, false, None);
+    let mut not_observed = Vec::new();
     let is_elsewhere = app.is_some() || (launch.install.is_none() && launch.surroundings.base_url.is_some());
     let interruption: Option<Interruption> = match waited {
         Waited::Interrupted(why) => Some(why),
@@ -274,6 +282,15 @@ fn execute(
             let failure = Failure { test: None, class: FailureClass::Environment, message, location: None };
             session.record(Witness::Supervisor, Fact::RunFailure(failure))?;
             None
+        }
+        Waited::Up if launch.args.framework() != Framework::Playwright => {
+            let mut adapter = Adapter::new(launch.clone(), redactor.clone())?;
+            let interruption = match play_cases_first(&launch, &redactor, session, stop)? {
+                None => stage.supervise(&mut adapter, session, stop)?.interruption,
+                early => early,
+            };
+            (own_exit, not_observed) = (adapter.exit_code, Vec::from_iter(adapter.not_observed));
+            interruption
         }
         Waited::Up if launch.install.is_none() => {
             let mut cases = Alone::new(launch, redactor)?;
@@ -292,7 +309,7 @@ fn execute(
         known => known,
     };
     let runner_exit = ran.as_ref().and_then(|it| it.exit_code).or(own_exit);
-    let not_observed = ran.iter().flat_map(|it| it.not_observed.clone()).chain(session.unread_source()).collect();
+    not_observed.extend(ran.iter().flat_map(|it| it.not_observed.clone()).chain(session.unread_source()));
     let after = session.conclude()?;
     let (source, stands_for_end, inputs) = (after.digest, after.changed_no_code, after.inputs);
     let end = RunEnd { interruption, source, stands_for_end, inputs, app_server, runner_exit, not_observed, warm };

@@ -116,6 +116,7 @@ impl<'a> Replay<'a> {
                 }
                 Fact::Reason(_)
                 | Fact::RunFailure(_)
+                | Fact::Device(_)
                 | Fact::Decided(_)
                 | Fact::GoalEnded(_)
                 | Fact::Requirements { .. }

@@ -1,51 +1,8 @@
-//! The command line of `playwright test`: enough of its grammar to take our flags out and to see what it selects.
+//! A framework's command line: enough of it to take our flags out and to see what it selects.
 
 use truegreen_evidence::Selection;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Takes {
-    Nothing,
-    One,
-    /// The next word, unless that is a flag.
-    MaybeOne,
-    /// One word, and more up to the next flag.
-    Many,
-}
-
-const SHORT: [(char, &str); 7] = [
-    ('c', "--config"),
-    ('g', "--grep"),
-    ('G', "--grep-invert"),
-    ('h', "--help"),
-    ('j', "--workers"),
-    ('u', "--update-snapshots"),
-    ('x', "-x"),
-];
-
-const TAKE_ONE: &str = "--add-reporter --browser --config --global-timeout --grep --grep-invert --last-failed-file \
-    --max-failures --output --repeat-each --reporter --retries --run-agents --shard --test-list --test-list-invert \
-    --timeout --trace --tsconfig --ui-host --ui-port --update-source-method --workers";
-
-/// Flags that choose which tests run.
-const FILTERS: &str = "--browser --grep --grep-invert --last-failed --no-deps --only-changed --project --repeat-each \
-    --shard --test-list --test-list-invert";
-
-/// Flags that leave the choice of tests alone. One that we do not know may be a filter.
-const NOT_FILTERS: &str = "--fail-on-flaky-tests --forbid-only --fully-parallel --headed --ignore-snapshots \
-    --pass-with-no-tests --quiet --shuffle --update-snapshots -x";
-
-fn is_among(list: &str, flag: &str) -> bool {
-    list.split_whitespace().any(|known| known == flag)
-}
-
-fn takes(flag: &str) -> Takes {
-    match flag {
-        "--project" => Takes::Many,
-        "--debug" | "--only-changed" | "--shuffle" | "--update-snapshots" => Takes::MaybeOne,
-        _ if is_among(TAKE_ONE, flag) => Takes::One,
-        _ => Takes::Nothing,
-    }
-}
+use crate::framework::{Framework, Takes, is_among};
 
 fn is_flag(word: &str) -> bool {
     word.len() > 1 && word.starts_with('-')
@@ -60,7 +17,8 @@ struct Item<'a> {
     length: usize,
 }
 
-fn read_item(words: &[String]) -> Item<'_> {
+fn read_item(words: &[String], framework: Framework) -> Item<'_> {
+    let takes = |flag: &str| framework.takes(flag, words.get(1));
     let word = words[0].as_str();
     let (mut flags, mut attached) = (Vec::new(), None);
     if word.starts_with("--") {
@@ -68,7 +26,7 @@ fn read_item(words: &[String]) -> Item<'_> {
         (flags, attached) = (vec![flag], value);
     } else if is_flag(word) {
         for (position, letter) in word.char_indices().skip(1) {
-            let flag = SHORT.iter().find(|(short, _)| *short == letter).map_or(word, |(_, long)| long);
+            let flag = framework.long_name(letter).unwrap_or(word);
             flags.push(flag);
             if takes(flag) != Takes::Nothing {
                 attached = Some(&word[position + 1..]).filter(|rest| !rest.is_empty());
@@ -103,7 +61,7 @@ pub fn split_args(words: &[String], own: &[OwnFlag]) -> (Vec<String>, Vec<String
         let name = word.split('=').next().unwrap_or(word);
         let (length, is_ours) = match own.iter().find(|flag| flag.name == name) {
             Some(flag) => (rest.len().min(1 + usize::from(flag.takes_value && name == word)), true),
-            None => (read_item(rest).length, false),
+            None => (read_item(rest, Framework::Playwright).length, false),
         };
         if is_ours {
             ours.extend_from_slice(&rest[..length]);
@@ -118,13 +76,35 @@ pub fn split_args(words: &[String], own: &[OwnFlag]) -> (Vec<String>, Vec<String
     (ours, theirs.0)
 }
 
-/// Arguments for `playwright test`.
+/// Arguments for a framework, and which one where that is known.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Args(Vec<String>);
+pub struct Args(Vec<String>, Option<Framework>);
 
 impl Args {
+    /// Also reads back what `stored` gave.
     pub fn new(words: &[String]) -> Self {
-        Self(words.to_vec())
+        let named = |word: &String| Framework::named(word.strip_prefix("--framework=")?);
+        Self(
+            words.iter().filter(|word| named(word).is_none()).cloned().collect(),
+            words.iter().filter_map(named).next_back(),
+        )
+    }
+
+    pub fn of(self, framework: Framework) -> Self {
+        Self(self.0, Some(framework))
+    }
+
+    pub fn named_framework(&self) -> Option<Framework> {
+        self.1
+    }
+
+    pub fn framework(&self) -> Framework {
+        self.1.unwrap_or_default()
+    }
+
+    /// With the framework, so that a later command runs the same one.
+    pub fn stored(&self) -> Vec<String> {
+        Framework::with(self.1.filter(|it| *it != Framework::Playwright), &self.0)
     }
 
     pub fn words(&self) -> &[String] {
@@ -136,7 +116,7 @@ impl Args {
         let mut rest = self.0.as_slice();
         std::iter::from_fn(move || {
             rest.first().filter(|word| *word != "--")?;
-            let item = read_item(rest);
+            let item = read_item(rest, self.framework());
             rest = &rest[item.length..];
             Some(item)
         })
@@ -178,9 +158,13 @@ impl Args {
 
     /// The values that may be paths. Those of a flag that we do not know are among them.
     pub fn paths(&self) -> Vec<&str> {
-        let is_text = |flag: &&str| is_among("--grep --grep-invert --only-changed --project", flag);
+        let is_text = |flag: &&str| {
+            is_among("--grep --grep-invert --only-changed -k -m", flag)
+                || (*flag == "--project" && self.framework() == Framework::Playwright)
+        };
         let items = self.items().filter(|item| !item.flags.last().is_some_and(is_text));
-        let is_a_list = |item: &Item| item.flags.last().is_some_and(|flag| flag.ends_with("reporter"));
+        let is_a_list =
+            |item: &Item| item.flags.last().is_some_and(|flag| flag.ends_with("reporter") || *flag == "--spec");
         let mut paths = Vec::new();
         for item in items {
             let is_a_list = is_a_list(&item);
@@ -206,13 +190,14 @@ impl Args {
             }
             position += item.length;
         }
-        Self([&kept, &self.0[position..]].concat())
+        Self([&kept, &self.0[position..]].concat(), self.1)
     }
 
     /// Without what narrows a run to some tests. Where they run, such as the project, stays.
     pub fn widened(&self) -> Self {
         let stays = |flag: &&str| matches!(*flag, "--browser" | "--no-deps" | "--project");
-        self.without_files().without(&FILTERS.split_whitespace().filter(|flag| !stays(flag)).collect::<Vec<_>>())
+        let filters = self.framework().filters().split_whitespace();
+        self.without_files().without(&filters.filter(|flag| !stays(flag)).collect::<Vec<_>>())
     }
 
     /// The filter for one spec file, or for the tests that are declared at a line of it.
@@ -247,7 +232,8 @@ impl Args {
 
     /// The modes that run no tests, or that a person drives.
     pub fn hand_over(&self) -> bool {
-        ["--ui", "--ui-host", "--ui-port", "--debug", "--list"].iter().any(|flag| self.has(flag))
+        let is_playwrights = self.framework() == Framework::Playwright;
+        is_playwrights && ["--ui", "--ui-host", "--ui-port", "--debug", "--list"].iter().any(|flag| self.has(flag))
     }
 
     pub fn updates_snapshots(&self) -> bool {
@@ -256,12 +242,12 @@ impl Args {
 
     /// `self` is what the user added to `suite`.
     pub fn selection(&self, suite: &Self) -> Selection {
-        let selects =
-            |flag: &&str| is_among(FILTERS, flag) || !(is_among(NOT_FILTERS, flag) || is_among(TAKE_ONE, flag));
+        let selects = |flag: &&str| self.framework().may_select(flag);
         let is_filtered = self.items().any(|item| item.flags.is_empty() || item.flags.iter().any(selects));
         let has_own_words = self.items().map(|item| item.length).sum::<usize>() < self.0.len();
         // These depend on the moment, so not even a suite that names them is the whole of anything.
-        let is_momentary = suite.has("--last-failed") || suite.has("--only-changed");
+        let is_momentary =
+            ["--last-failed", "--only-changed", "--lf", "--sw", "--stepwise"].iter().any(|it| suite.has(it));
         let waives = |args: &Self| args.updates_snapshots() || args.has("--ignore-snapshots");
         Selection {
             full: !is_filtered && !has_own_words && !is_momentary,
@@ -341,8 +327,8 @@ mod tests {
                 let flags = args.items().filter(|item| !item.flags.is_empty() && item.flags != ["--quiet"]);
                 (flags.map(|item| format!("{:?}{:?}", item.flags, item.values)).collect::<Vec<_>>(), args.filters().len())
             };
-            let without_ours = Args(split_args(&words(&line), &own()).1);
-            prop_assert_eq!(meaning(without_ours), meaning(Args(words(&line.replace("--detach", "--quiet")))));
+            let without_ours = Args::new(&split_args(&words(&line), &own()).1);
+            prop_assert_eq!(meaning(without_ours), meaning(Args::new(&words(&line.replace("--detach", "--quiet")))));
         }
     }
 }

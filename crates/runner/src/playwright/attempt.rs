@@ -154,6 +154,7 @@ pub fn observation(ended: Ended, test: TestId, status: AttemptStatus, root: &Pat
         origins: seen.origins,
         annotations: seen.annotations,
         account: None,
+        framework: crate::Framework::Playwright,
     }
 }
 

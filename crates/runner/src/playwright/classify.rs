@@ -73,13 +73,16 @@ pub fn of_run(message: &str, is_loading: bool) -> FailureClass {
     }
 }
 
-fn of_message(message: &str) -> FailureClass {
+pub fn of_message(message: &str) -> FailureClass {
     if WORKER_CRASH.is_match(message) {
         return FailureClass::Crash;
     }
-    // A goal that could not be worked out, or data that could not be made, says nothing of the app.
-    if message.starts_with("GoalError: ") || message.starts_with("TestDataError: ") {
+    // A goal that could not be worked out, data that could not be made, or a device that is not fit, says nothing of the app.
+    if ["GoalError: ", "TestDataError: ", "DeviceError: "].iter().any(|name| message.starts_with(name)) {
         return FailureClass::Environment;
+    }
+    if message.starts_with("ControlError: ") {
+        return FailureClass::Locator;
     }
     // A check quotes the app's own text, which may say anything.
     if CHECK.is_match(message) {

@@ -74,12 +74,12 @@ impl Install {
 }
 
 /// As Node resolves a package.
-fn package(start: &Path, name: &str) -> Option<PathBuf> {
+pub fn package(start: &Path, name: &str) -> Option<PathBuf> {
     let mut candidates = start.ancestors().map(|folder| folder.join("node_modules").join(name));
     dunce::canonicalize(candidates.find(|folder| folder.join("package.json").is_file())?).ok()
 }
 
-fn version_of(package: &Path) -> Option<Version> {
+pub fn version_of(package: &Path) -> Option<Version> {
     let manifest: serde_json::Value =
         serde_json::from_str(&text::decode(&fs::read(package.join("package.json")).ok()?)).ok()?;
     Version::parse(manifest["version"].as_str()?).ok()
@@ -89,7 +89,7 @@ fn has_above(folder: &Path, name: &str) -> bool {
     folder.ancestors().any(|folder| folder.join(name).exists())
 }
 
-fn add_command(folder: &Path) -> &'static str {
+pub fn add_command(folder: &Path) -> &'static str {
     let managers = [("pnpm-lock.yaml", "pnpm add -D"), ("yarn.lock", "yarn add -D"), ("bun.lock", "bun add -d")];
     managers.iter().find(|(lock, _)| has_above(folder, lock)).map_or("npm install -D", |(_, command)| command)
 }

@@ -72,7 +72,7 @@ pub struct Spares {
 pub struct Launch {
     pub node: PathBuf,
     pub preload: PathBuf,
-    /// None where the suite is only cases that need no Playwright.
+    /// None for another framework, and where the suite is only cases that need no Playwright.
     pub install: Option<Install>,
     pub root: PathBuf,
     pub folder: PathBuf,
@@ -96,6 +96,8 @@ pub struct Launch {
     pub overlay: BTreeMap<String, String>,
     pub surroundings: Surroundings,
     pub cases: Cases,
+    /// It is a run of ours, which none of the user's reporters hears of.
+    pub is_inner: bool,
 }
 
 impl Launch {
@@ -134,6 +136,11 @@ impl Launch {
         let mut command = Command::new(&self.node);
         command.arg("--require").arg(&self.preload).args(self.cli()).arg("test");
         command.args(self.args.words()).current_dir(&self.folder).env_clear().envs(self.variables.iter().cloned());
+        self.print_through(&mut command);
+        command
+    }
+
+    pub(crate) fn print_through(&self, command: &mut Command) {
         // Node marks its standard streams to be closed in children, so each is passed on by name.
         command.stdin(own_stdin()).stderr(std::io::stderr());
         match self.output {
@@ -141,7 +148,6 @@ impl Launch {
             Output::Stderr => command.stdout(std::io::stderr()),
             Output::Discard => command.stdout(Stdio::null()).stderr(Stdio::null()),
         };
-        command
     }
 
     pub(super) fn settings(&self) -> Value {

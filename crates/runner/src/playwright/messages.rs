@@ -28,6 +28,9 @@ pub enum Message {
     },
     Stopped(Stopped),
     ProfileNotApplied,
+    Device {
+        device: truegreen_evidence::Device,
+    },
     NotObserved {
         what: String,
     },

@@ -11,8 +11,12 @@ mod messages;
 mod sharding;
 
 pub use args::{Args, OwnFlag, split_args};
-pub(crate) use attempt::LONGEST_MESSAGE;
+pub(crate) use attempt::{LONGEST_MESSAGE, Relabeller};
+pub(crate) use classify::of_message;
 pub use executor::Playwright;
+pub(crate) use executor::{keep_output, relabelled};
 pub use install::{Install, config_in, is_config_name};
+pub(crate) use install::{add_command, package, version_of};
 pub use launch::{BrowserStart, GoalMode, Launch, LocatorWork, NetworkWork, Output, Spares};
+pub(crate) use messages::{Place, Printed};
 pub use sharding::Part;

@@ -189,6 +189,7 @@ impl Playwright {
         loaded_files.extend(cases.iter().flat_map(|it| it.1.texts.keys().cloned()));
         let writes_lines = |name: &String| matches!(name.as_str(), "dot" | "null" | "github");
         journal.planned(&ObservedPlan {
+            framework: crate::Framework::Playwright,
             declared: planned
                 .declared
                 .map(|places| places.iter().map(|place| place.within(&self.launch.root)).collect()),
@@ -374,6 +375,7 @@ impl Executor for Playwright {
                 self.configured = configured;
             }
             (_, Message::Readiness { tags }) => return self.check_readiness(tags, journal),
+            (_, Message::Device { device }) => journal.record(Witness::Worker, Fact::Device(device))?,
             (_, Message::Stopped(stopped)) => self.note_stop(stopped, journal)?,
             (_, Message::ProfileNotApplied) => self.doubt_profile(journal)?,
             (_, Message::NotObserved { what }) => drop(self.not_observed.insert(what)),
@@ -457,7 +459,7 @@ impl Executor for Playwright {
     }
 }
 
-fn keep_output(
+pub(crate) fn keep_output(
     attempt: Option<(&TestId, u32)>,
     output: Printed,
     redactor: &mut Redactor,
@@ -473,7 +475,7 @@ fn keep_output(
     journal.printed(attempt, text, output.omitted + left_out as u64)
 }
 
-fn relabelled(by: Relabeller) -> Reason {
+pub(crate) fn relabelled(by: Relabeller) -> Reason {
     let (message, help) = match by {
         Relabeller::TestCode => (
             "The test failed, and its own code, a hook or a fixture then changed the result.",
