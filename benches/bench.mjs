@@ -19,6 +19,7 @@ const BENCHMARKS = [
   'gate',
   'cases',
   'rest',
+  'registry',
   'speed',
   'soak',
 ];

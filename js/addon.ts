@@ -1,4 +1,5 @@
 // Loads the Rust core.
+import fs from 'node:fs';
 import path from 'node:path';
 
 export interface Problem {
@@ -82,15 +83,31 @@ export class TruegreenError extends Error {
 
 export const packageFolder = path.dirname(__dirname);
 
+function platformPackage(): string {
+  const { platform, arch } = process;
+  // musl's loader is quick to look for, and a report of the process is not.
+  const isMusl = (): boolean => fs.readFileSync('/proc/self/maps', 'utf8').includes('ld-musl-');
+  const abi = platform === 'win32' ? '-msvc' : platform !== 'linux' ? '' : isMusl() ? '-musl' : '-gnu';
+  return `truegreen-${platform}-${arch}${abi}`;
+}
+
+/** A clone builds its own. A published truegreen has it in a package for each platform. */
+function addonFile(): string {
+  const own = path.join(packageFolder, 'truegreen.node');
+  return fs.existsSync(own) ? own : require.resolve(platformPackage());
+}
+
+let addon: Addon | undefined;
+
 export function loadAddon(): Addon {
   try {
-    return require(path.join(packageFolder, 'truegreen.node')) as Addon;
+    return (addon ??= require(addonFile()) as Addon);
   } catch (error) {
     const cause = String((error as Error).message).split('\n')[0];
     throw new TruegreenError({
       code: 'no-addon',
       message: `The native addon of truegreen did not load on ${process.platform}-${process.arch}: ${cause}`,
-      help: 'Install truegreen again on this machine. From a git URL, that needs Rust and must not use --ignore-scripts.',
+      help: 'Install truegreen again on this machine, with its optional dependencies. From a git URL, that needs Rust and must not use --ignore-scripts.',
     });
   }
 }

@@ -12,6 +12,7 @@ export const peers = path.join(cache, 'peers', 'node_modules');
 
 const PYTHON_PACKAGES = [
   'mypy~=2.5.0',
+  'pre-commit~=4.3',
   'pytest~=9.2.0',
   'pytest-playwright~=0.10.0',
   'pytest-rerunfailures~=16.7',

@@ -76,6 +76,7 @@ test('heals a selector, and refuses when the control has gone', async () => {
   const pages = { '/': checkout() };
   const shop = await suite(pages, { 'cypress/e2e/a.cy.js': ORDERS });
   expect((await shop.run()).outcome).toBe('passed');
+  expect((await shop.json('verify', '--fresh')).outcome).toBe('valid');
   pages['/'] = checkout().replace(/<button id.*/, '');
   expect((await shop.json('heal', '--yes')).exit).toBe(1);
   expect(shop.read('cypress/e2e/a.cy.js')).toBe(ORDERS);

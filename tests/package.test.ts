@@ -117,10 +117,14 @@ test('the public surface is as it was decided', async () => {
   const commands = [...overview.matchAll(/^ {2}(?!help)([a-z]+) {2,}\S/gm)].map(([, name]) => name);
   const pages = await Promise.all(commands.map(async (name) => (await shop.cli(name, '--help')).stdout));
   await expect([overview, ...pages].join('\n---\n')).toMatchFileSnapshot('surface/help.txt');
+  const sections = pages.map((page, at) => `## ${commands[at]}\n\n\`\`\`text\n${page}\`\`\`\n`);
+  const reference = ['# Commands\n\nThis page is made from `truegreen COMMAND --help`.\n', ...sections].join('\n');
+  await expect(reference).toMatchFileSnapshot('../docs/commands.md');
 
   const read = (file) => fs.readFileSync(path.join(installed, file), 'utf8');
   await expect(read('index.d.ts')).toMatchFileSnapshot('surface/index.d.ts');
   await expect(read('dist/playwright/fixtures.d.ts')).toMatchFileSnapshot('surface/playwright.d.ts');
+  await expect(read('dist/playwright/target/types.d.ts')).toMatchFileSnapshot('surface/target.d.ts');
   const { bin, exports } = JSON.parse(read('package.json'));
   const withoutWords = (key, value) => (key === 'description' && typeof value === 'string' ? undefined : value);
   const schemas = fs

@@ -50,7 +50,7 @@ test('leaves nothing compiled that a plain pytest would load, and lists without 
   expect((await shop.run()).outcome).toBe('passed');
   expect((await shop.start(`${shop.env.VIRTUAL_ENV}/bin/pytest`, []).done).exit).toBe(0);
   expect(statuses(await shop.run('-k', 'test_b'))).toEqual({ test_b: 'passed' });
-  expect((await shop.json('plan')).tests.map((it) => it.title)).toEqual(['test_a', 'test_b']);
+  expect((await shop.run('--list')).tests.map((it) => it.title)).toEqual(['test_a', 'test_b']);
 });
 
 test.each([
@@ -122,4 +122,23 @@ test('a claim in a comment is proven by the assertion under it', async () => {
   await shop.run();
   const { claims } = await shop.json('gate');
   expect(claims.map((it) => it.status === 'proven')).toEqual([true, false]);
+});
+
+test.each([[{}], [{ 'pytest.ini': '' }]])('freshness, defects and the gate know the suite, with %j', async (files) => {
+  const shop = python({
+    ...files,
+    'cart.py': 'TOTAL = 1',
+    'test_a.py': functions({ a: 'import cart\nassert cart.TOTAL == 20' }),
+  });
+  const fresh = async () => (await shop.json('verify', '--fresh')).outcome;
+  await shop.run();
+  expect(await fresh()).toBe('failed');
+  await shop.json('defect', 'open');
+  shop.write({ 'cart.py': 'TOTAL = 20' });
+  expect(await fresh()).not.toBe('valid');
+  expect((await shop.json('defect', 'retest')).outcome).toBe('passed');
+  await shop.run();
+  shop.commit();
+  expect([await fresh(), (await shop.json('gate')).exit]).toEqual(['valid', 0]);
+  expect((await shop.cli('confirm', 'test_a.py', '--before', 'HEAD')).stderr).toContain("only Playwright's");
 });

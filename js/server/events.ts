@@ -5,6 +5,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { begin } from './replies';
 
 const BETWEEN_LOOKS_MS = 300;
+/** Each look wakes every viewer, on the cores that the tests need. */
+const MORE_FOR_A_VIEWER_MS = 25;
+const LONGEST_BETWEEN_LOOKS_MS = 1_500;
 const BYTES_A_READ = 1 << 20;
 
 type Viewer = http.ServerResponse;
@@ -98,7 +101,10 @@ export class Events {
       const { signal } = (this.wake = new AbortController());
       // What cannot be read now is tried again.
       await this.look().catch(() => {});
-      await sleep(BETWEEN_LOOKS_MS, undefined, { signal }).catch(() => {});
+      const viewers = [...this.tails.values()].reduce((sum, tail) => sum + tail.viewers.size, 0);
+      await sleep(Math.min(BETWEEN_LOOKS_MS + viewers * MORE_FOR_A_VIEWER_MS, LONGEST_BETWEEN_LOOKS_MS), undefined, {
+        signal,
+      }).catch(() => {});
     }
     this.isLooking = false;
   }

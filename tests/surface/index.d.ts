@@ -127,6 +127,8 @@ export type ResourceStatus = ('removed' | 'forgotten') | 'left' | 'in-use';
 export type AgentAction = 'install' | 'verify' | 'uninstall';
 export type AgentName = 'claude' | 'codex' | 'cursor' | 'opencode';
 export type ChangeKind = ('added' | 'updated' | 'unchanged' | 'removed') | 'left';
+export type CaseOutcome = 'valid' | 'invalid' | 'stale';
+export type UpdateOutcome = 'current' | 'available' | 'updated';
 
 /**
  * Write a commented truegreen.config.yaml. Touches no file that exists.
@@ -160,6 +162,14 @@ export interface DoctorInput {
    * Also reach this profile's app and make its readiness checks.
    */
   profile?: string | null;
+  /**
+   * The default goes by the project.
+   */
+  framework?: 'playwright' | 'pytest' | 'cypress' | null;
+  /**
+   * Also check Java, the Android SDK, emulators, devices and Appium.
+   */
+  android?: boolean;
 }
 export interface Check {
   name: string;
@@ -241,7 +251,11 @@ export interface RunDocument {
    */
   browserPath: string | null;
   /**
-   * The exit code of Playwright itself. Null when it did not come to its own end.
+   * Those that the `target` fixture ran on.
+   */
+  devices?: Device[];
+  /**
+   * The exit code of the framework itself. Null when it did not come to its own end.
    */
   runnerExit: number | null;
   /**
@@ -468,6 +482,34 @@ export interface MergedShard {
    * A later run of the same part counts in its place.
    */
   replaced: boolean;
+}
+/**
+ * A phone or an emulator, as it was found before a test. What it did not tell is null.
+ */
+export interface Device {
+  /**
+   * Its serial, or the name of the emulator.
+   */
+  name: string;
+  model: string | null;
+  system: string | null;
+  /**
+   * The run started it.
+   */
+  owned: boolean;
+  /**
+   * As in `1080x2400 at 420 dpi`.
+   */
+  display: string | null;
+  posture: string | null;
+  /**
+   * The app's package, with its installed version.
+   */
+  build: string | null;
+  /**
+   * It was driven by capabilities, and none of this was checked.
+   */
+  experimental: boolean;
 }
 /**
  * A file of evidence about one attempt. It has a `file`, a `gap`, or both.
@@ -974,13 +1016,17 @@ export interface DemoDocument {
   scenes: Scene[];
 }
 /**
- * Run the Playwright suite, say whether its green is real, and sign a receipt.
+ * Run the suite and the YAML cases, say whether the green is real, and sign a receipt.
  */
 export interface RunInput {
   /**
-   * The filters and flags of `playwright test`.
+   * The filters and flags of `playwright test`, `pytest` or `cypress run`.
    */
   args?: string[];
+  /**
+   * The default goes by the files that are named, and then by the project.
+   */
+  framework?: 'playwright' | 'pytest' | 'cypress' | null;
   /**
    * A suite that truegreen.config.yaml names.
    */
@@ -1082,6 +1128,10 @@ export interface PlanInput {
    * The filters and flags of `playwright test`.
    */
   args?: string[];
+  /**
+   * The default goes by the files that are named, and then by the project.
+   */
+  framework?: 'playwright' | 'pytest' | 'cypress' | null;
   /**
    * A suite that truegreen.config.yaml names.
    */
@@ -1790,6 +1840,10 @@ export interface HealInput {
    * The filters and flags of `playwright test`.
    */
   args?: string[];
+  /**
+   * The default goes by the files that are named, and then by the project.
+   */
+  framework?: 'playwright' | 'pytest' | 'cypress' | null;
   /**
    * A suite that truegreen.config.yaml names.
    */
@@ -2976,6 +3030,135 @@ export interface AgentDocument {
    */
   notes: string[];
 }
+/**
+ * Keep YAML test cases (`*.case.yaml`) for commands, APIs, pages and terminals. `run` runs them.
+ */
+export interface CaseInput {
+  /**
+   * `validate`, `list`, `show`, `save`, `delete` or `new`.
+   */
+  action: 'validate' | 'list' | 'show' | 'save' | 'delete' | 'new';
+  /**
+   * A case, a folder of them, or a folder's cases.md.
+   */
+  path?: string | null;
+  /**
+   * The YAML to validate or save. On the command line, `-` reads standard input.
+   */
+  text?: string | null;
+  /**
+   * As `show` gave it. To replace a file needs it.
+   */
+  version?: string | null;
+  /**
+   * For `new`: `command`, `api`, `page`, `terminal` or the project's own.
+   */
+  template?: string | null;
+  /**
+   * For `new`, as NAME=VALUE.
+   */
+  param?: string[];
+}
+export interface ShownCase {
+  /**
+   * From the project's root.
+   */
+  file: string;
+  title: string;
+  tags: string[];
+  needsPage: boolean;
+  runsCommands: boolean;
+  mistakes: number;
+  /**
+   * The Playwright config that it runs under, if there is one.
+   */
+  config: string | null;
+}
+export interface CaseFolder {
+  folder: string;
+  /**
+   * Its cases.md.
+   */
+  description: string | null;
+  cases: number;
+}
+export interface Template {
+  name: string;
+  description: string;
+  /**
+   * Null for one that is built in.
+   */
+  file: string | null;
+  params: {
+    [k: string]: TemplateParam;
+  };
+}
+export interface TemplateParam {
+  type: 'string' | 'integer' | 'number' | 'boolean';
+  description: string;
+  /**
+   * With none, it must be given.
+   */
+  default: string | null;
+}
+export interface CaseDocument {
+  schema: 'truegreen.case/1';
+  action: 'validate' | 'list' | 'show' | 'save' | 'delete' | 'new';
+  /**
+   * A list has none, nor has what holds no case.
+   */
+  outcome?: CaseOutcome | null;
+  /**
+   * The one that the call was about, from the project's root.
+   */
+  file: string | null;
+  /**
+   * A digest of that file as it is now.
+   */
+  version: string | null;
+  /**
+   * From `show` and `new`.
+   */
+  text: string | null;
+  cases: ShownCase[];
+  folders: CaseFolder[];
+  mistakes: Problem[];
+  /**
+   * Why a green of them would be doubted.
+   */
+  findings: Reason[];
+  /**
+   * From `new` with no path.
+   */
+  templates: Template[];
+}
+/**
+ * Look for a newer truegreen, through the project's package manager. Installs nothing without `--yes`.
+ */
+export interface UpdateInput {
+  /**
+   * Exit 1 if there is a newer one.
+   */
+  check?: boolean;
+  /**
+   * Install it.
+   */
+  yes?: boolean;
+}
+export interface UpdateDocument {
+  schema: 'truegreen.update/1';
+  outcome: UpdateOutcome;
+  /**
+   * The version from before this call.
+   */
+  installed: string;
+  latest: string;
+  /**
+   * What installs it.
+   */
+  command: string;
+  check: boolean;
+}
 
 /** What every function takes besides its own input. */
 export interface CallOptions {
@@ -3003,7 +3186,7 @@ export function doctor(input?: DoctorInput & CallOptions): Promise<DoctorDocumen
 /** See truegreen at work on a small shop, in a temporary folder. Needs no network and no account. */
 export function demo(input?: DemoInput & CallOptions): Promise<DemoDocument>;
 
-/** Run the Playwright suite, say whether its green is real, and sign a receipt. */
+/** Run the suite and the YAML cases, say whether the green is real, and sign a receipt. */
 export function run(input?: RunInput & CallOptions): Promise<RunDocument>;
 
 /** List the tests that a run would have, with their ids, or split them into shards. Loads the config and the specs, and runs no test. */
@@ -3083,3 +3266,9 @@ export function cleanup(input?: CleanupInput & CallOptions): Promise<CleanupDocu
 
 /** Give a coding agent the MCP server, the skills and the stop hook; check them; or take them away. */
 export function agent(input: AgentInput & CallOptions): Promise<AgentDocument>;
+
+/** Keep YAML test cases (`*.case.yaml`) for commands, APIs, pages and terminals. `run` runs them. */
+export function cases(input: CaseInput & CallOptions): Promise<CaseDocument>;
+
+/** Look for a newer truegreen, through the project's package manager. Installs nothing without `--yes`. */
+export function update(input?: UpdateInput & CallOptions): Promise<UpdateDocument>;

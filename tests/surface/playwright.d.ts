@@ -1,4 +1,6 @@
 import type * as Playwright from '@playwright/test';
+import type { Control, ControlState, Device, Target } from './target/types';
+export type { Control, ControlMap, Device, Target } from './target/types';
 /** Runs `body` as a named step of the test, and records in the run how it ended. */
 export type Step = <T>(name: string, body: () => T | Promise<T>) => Promise<T>;
 export interface GoalOptions {
@@ -43,6 +45,21 @@ export interface TruegreenFixtures {
     goal: Goal;
     oracle: Oracle;
     testData: TestData;
+    target: Target;
 }
-export declare const expect: typeof Playwright.expect;
-export declare const test: Playwright.TestType<Playwright.PlaywrightTestArgs & Playwright.PlaywrightTestOptions & TruegreenFixtures, Playwright.PlaywrightWorkerArgs & Playwright.PlaywrightWorkerOptions>;
+export interface TruegreenOptions {
+    /** What `target` runs on. With none, that is the web at `baseURL`. */
+    device: Device | undefined;
+}
+type ControlMatcher<Args extends unknown[] = []> = (this: Playwright.ExpectMatcherState, control: Control, ...args: [...Args, options?: {
+    timeout?: number;
+}]) => Promise<Playwright.MatcherReturnType>;
+export type ControlMatchers = {
+    toBeShown: ControlMatcher;
+    toBeGone: ControlMatcher;
+    toShowText: ControlMatcher<[text: string | RegExp]>;
+    toHaveState: ControlMatcher<[state: ControlState]>;
+    toBeInvalid: ControlMatcher;
+};
+export declare const expect: Playwright.Expect<ControlMatchers>;
+export declare const test: Playwright.TestType<Playwright.PlaywrightTestArgs & Playwright.PlaywrightTestOptions & TruegreenFixtures & TruegreenOptions, Playwright.PlaywrightWorkerArgs & Playwright.PlaywrightWorkerOptions>;

@@ -2,11 +2,13 @@
 
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use clap_complete::Shell;
 use heck::{ToKebabCase, ToShoutySnakeCase};
 use serde_json::{Map, Value};
 use truegreen_evidence::{Problem, Result};
 use truegreen_ops::{Entry, OwnFlag, TABLE, VERSION, split_args};
 
+use crate::examples::with_examples;
 use crate::serve;
 
 const EXIT_CODES: &str = "Exit codes: 0 yes, 1 no, 2 the call or the set-up is wrong, 3 there is no answer.";
@@ -66,13 +68,18 @@ pub fn parse(words: &[String]) -> Result<Request> {
         _ => (words.to_vec(), Vec::new()),
     };
     let commands = TABLE.iter().filter(|other| entry.is_none_or(|entry| entry.name == other.name)).map(command);
-    let matches = match program().subcommands(commands).subcommands(servers()).try_get_matches_from(ours) {
+    let matches = match program(commands).try_get_matches_from(ours) {
         Ok(matches) => matches,
         Err(error) => return explain(&error, entry),
     };
     match matches.subcommand() {
         Some(("mcp", matches)) => return Ok(Request::Mcp { folder: matches.get_one("folder").cloned() }),
         Some(("serve", matches)) => return Ok(Request::Serve(serve::Asked::of(matches))),
+        Some(("completions", matches)) => {
+            let (shell, mut script) = (matches.get_one::<Shell>("shell").copied().unwrap_or(Shell::Bash), Vec::new());
+            clap_complete::generate(shell, &mut whole_program(), "truegreen", &mut script);
+            return Ok(Request::Print { text: String::from_utf8_lossy(&script).into_owned(), is_error: false });
+        }
         _ => {}
     }
     let (Some(entry), Some((_, matches))) = (entry, matches.subcommand()) else {
@@ -85,8 +92,16 @@ pub fn parse(words: &[String]) -> Result<Request> {
     Ok(Request::Call(Call { operation: entry.name, input: input.into() }))
 }
 
-fn program() -> Command {
+pub fn whole_program() -> Command {
+    program(TABLE.iter().map(command))
+}
+
+fn program(operations: impl Iterator<Item = Command>) -> Command {
+    let shell = Arg::new("shell").value_name("SHELL").required(true).value_parser(value_parser!(Shell));
+    let completions =
+        Command::new("completions").about("Print a script that completes commands and flags in a shell.").arg(shell);
     Command::new("truegreen")
+        .subcommands(operations.chain(servers()).chain([completions]).map(with_examples))
         .about("Test results that a coding agent cannot fake.")
         .version(VERSION)
         .no_binary_name(true)

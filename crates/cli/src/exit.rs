@@ -20,6 +20,7 @@ use truegreen_ops::pages::scan::{ScanDocument, ScanOutcome};
 use truegreen_ops::plan::{PlanDocument, PlanOutcome};
 use truegreen_ops::prove::ProveDocument;
 use truegreen_ops::run::RunDocument;
+use truegreen_ops::update::{UpdateDocument, UpdateOutcome};
 use truegreen_ops::verify::{VerifyDocument, VerifyOutcome};
 
 pub const YES: i32 = 0;
@@ -89,6 +90,8 @@ pub fn of(document: &dyn Any, is_detached: bool) -> i32 {
         if doctor.outcome == Readiness::NotReady { NO } else { YES }
     } else if let Some(agent) = document.downcast_ref::<AgentDocument>() {
         if agent.outcome == Readiness::NotReady { NO } else { YES }
+    } else if let Some(update) = document.downcast_ref::<UpdateDocument>() {
+        if update.check && update.outcome == UpdateOutcome::Available { NO } else { YES }
     } else {
         YES
     }

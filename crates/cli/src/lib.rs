@@ -1,6 +1,7 @@
 //! The command line: words in, text and an exit code out. The commands themselves are the table of operations.
 
 mod arguments;
+mod examples;
 mod exit;
 mod formats;
 mod markdown;

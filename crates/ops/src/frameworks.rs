@@ -39,6 +39,15 @@ pub(crate) fn detect(root: &Path, folder: &Path, args: &Args) -> Framework {
     if is_python && !files.iter().any(is_of_playwright) { Framework::Pytest } else { Framework::Playwright }
 }
 
+/// By the name of a suite's config. One that has no such file goes by its framework's own name.
+pub(crate) fn of_config(config: &str) -> Framework {
+    match config.rsplit('/').next().unwrap_or(config) {
+        name if name == "pytest" || [".ini", ".toml", ".cfg"].iter().any(|it| name.ends_with(it)) => Framework::Pytest,
+        name if name.starts_with("cypress") => Framework::Cypress,
+        _ => Framework::Playwright,
+    }
+}
+
 /// Plays the cases of a full run of another framework, before that starts. Gives why the run stopped, if it did.
 pub(crate) fn play_cases_first(
     launch: &Launch,

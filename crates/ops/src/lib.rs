@@ -40,6 +40,7 @@ mod table;
 mod test_data;
 mod timings;
 pub mod triage;
+pub mod update;
 mod variables;
 pub mod verify;
 pub mod watch;

@@ -131,6 +131,7 @@ pub(crate) fn list(context: &Context, project: &Project, suite: &Suite) -> Resul
             ));
         }
     };
+    launch.args = launch.args.without(&["--list"]);
     launch.args.append(&Vec::from_iter(listing.iter().map(|word| word.to_string())));
     launch.is_inner = true;
     launch.output = Output::Discard;

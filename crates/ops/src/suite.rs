@@ -14,7 +14,7 @@ use truegreen_runner::{Cases, Framework, Surroundings};
 
 use crate::cases::suite::run_alone;
 use crate::config::{CONFIG_FILE, DEFAULT_SUITE, SuiteConfig};
-use crate::frameworks::detect;
+use crate::frameworks::{detect, of_config};
 use crate::models::Provider;
 use crate::project::Project;
 use crate::variables::{Narrowing, without_our_keys};
@@ -69,15 +69,23 @@ impl Suite {
         Ok(Self { reference, folder, config, added: added.of(framework), args, narrowing: None })
     }
 
-    /// The suite of the Playwright config at this path from the root, or of the folder that has none.
+    /// The suite of the config at this path from the root, or of the folder that has none.
     pub fn at(project: &Project, config: &str, name: Option<&str>) -> Result<Self> {
         let path = project.root.join(config);
-        let folder = if path.is_dir() { &path } else { path.parent().unwrap_or(&project.root) };
-        let suite = Self::resolve(project, &dunce::canonicalize(folder).unwrap_or(folder.to_owned()), name, &[])?;
-        if suite.reference.config == config {
+        let other = Some(of_config(config)).filter(|it| *it != Framework::Playwright);
+        let folder = if path.is_dir() && other.is_none() { &path } else { path.parent().unwrap_or(&project.root) };
+        let folder = dunce::canonicalize(folder).unwrap_or(folder.to_owned());
+        let suite = Self::resolve(project, &folder, name, &Framework::with(other, &[]))?;
+        if suite.reference.config == config || (path.is_dir() && suite.args.framework() != Framework::Playwright) {
             return Ok(suite);
         }
-        Self::resolve(project, &suite.folder, name, &["--config".to_owned(), relative(&path, &suite.folder)])
+        let flag = if other.is_some() { "--config-file" } else { "--config" };
+        Self::resolve(
+            project,
+            &suite.folder,
+            name,
+            &Framework::with(other, &[flag.to_owned(), relative(&path, &suite.folder)]),
+        )
     }
 
     /// With None, it stays under its usual profile.

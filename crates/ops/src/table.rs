@@ -12,7 +12,7 @@ use truegreen_evidence::{Problem, Result};
 use crate::config::Config;
 use crate::{
     Caller, Context, agent, answer, approve, assess, cases, cleanup, confirm, defect, demo, doctor, gate, heal,
-    history, init, pages, plan, prove, prune, report, result, run, shards, status, triage, verify, watch,
+    history, init, pages, plan, prove, prune, report, result, run, shards, status, triage, update, verify, watch,
 };
 
 /// The most that an operation does to the world.
@@ -115,6 +115,7 @@ pub const TABLE: &[Entry] = &[
     entry::<cleanup::Cleanup>(),
     entry::<agent::Agent>(),
     tool::<cases::Cases>(),
+    entry::<update::Update>(),
 ];
 
 pub fn invoke(operation: &str, input: Value, context: &Context) -> Result<Box<dyn Document>> {

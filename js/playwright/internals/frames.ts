@@ -8,8 +8,7 @@ import { playwrightFolder } from './modules';
 
 const ourCode = path.join(packageFolder, 'dist') + path.sep;
 
-export const isOurs = (file: string): boolean =>
-  file.startsWith(ourCode) || file === path.join(packageFolder, 'truegreen.node');
+export const isOurs = (file: string): boolean => file.startsWith(ourCode) || path.basename(file) === 'truegreen.node';
 
 export const isProjectFile = (file: string): boolean =>
   path.isAbsolute(file) && !file.includes(`${path.sep}node_modules${path.sep}`);

@@ -20,6 +20,7 @@ pub mod scan;
 mod setup;
 mod shards;
 mod triage;
+mod update;
 
 use std::any::Any;
 use std::path::PathBuf;
@@ -91,6 +92,7 @@ impl Page {
         self.if_it_is(document, Self::demo);
         self.if_it_is(document, Self::agent);
         self.if_it_is(document, Self::cases);
+        self.if_it_is(document, Self::updated);
         self
     }
 

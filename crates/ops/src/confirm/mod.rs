@@ -9,6 +9,7 @@ use truegreen_evidence::paths::relative;
 use truegreen_evidence::{Level, Problem, Reason, RecordKind, Result, RunId};
 pub use truegreen_prove::{ComparedTest, ConfirmOutcome, SideResult};
 use truegreen_prove::{Comparison, compare, reproduction};
+use truegreen_runner::Framework;
 use truegreen_runner::playwright::{Args, config_in};
 use truegreen_source::{files_in, git};
 
@@ -93,6 +94,9 @@ fn specs<'a>(args: &Args, project: &Project, suite: &Suite, files: &[&'a str]) -
             "confirm needs the spec that reproduces the bug.",
             "Write `truegreen confirm tests/bug.spec.ts --before HEAD`.",
         );
+    }
+    if suite.args().framework() != Framework::Playwright {
+        return wrong_call("confirm runs only Playwright's tests.", "Name a spec of Playwright's.");
     }
     if args.has("--only-changed") || args.has("--shard") {
         return wrong_call("--only-changed and --shard would choose other tests on each side.", "Name the spec alone.");

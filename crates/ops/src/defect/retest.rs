@@ -7,6 +7,7 @@ use truegreen_evidence::{
     Digest, Level, Location, Outcome, Problem, RECEIPT_FILE, Reason, Result, RunId, SuiteRef, TestId, TestStatus,
 };
 use truegreen_gate::{Defect, DefectStatus, DefectTest, Happening, Shared, to_json};
+use truegreen_runner::Framework;
 use truegreen_store::{Examined, NewRun};
 
 use super::baseline::Baseline;
@@ -48,7 +49,10 @@ fn run(
     let mut context = context.clone();
     context.host.cwd.clone_from(&found.folder);
     let config = found.args().value("--config").map(|path| format!("--config={path}"));
-    let args = config.into_iter().chain(["--retries=0".to_owned()]).collect();
+    let args = match found.args().framework() {
+        Framework::Playwright => config.into_iter().chain(["--retries=0".to_owned()]).collect(),
+        other => Framework::with(Some(other), &[]),
+    };
     let (name, profile) = (Some(suite.name.clone()), suite.profile.clone());
     let input = RunInput { args, suite: name, profile, browser_path, warm: Some(false), ..RunInput::default() };
     project.store.examine(&run_of(&context, input, false, Some(choice))?.run_id)

@@ -5,12 +5,14 @@ use std::path::Path;
 
 use truegreen_evidence::paths::{is_within, relative};
 use truegreen_evidence::{Digest, PlannedTest, Result, SuiteRef};
+use truegreen_runner::Framework;
 use truegreen_runner::playwright::{config_in, is_config_name};
 use truegreen_source::Tree;
 use truegreen_store::{Examined, RunSummary};
 
 use crate::Context;
 use crate::config::DEFAULT_SUITE;
+use crate::frameworks::of_config;
 use crate::plan::{PlanOutcome, list};
 use crate::project::Project;
 use crate::suite::Suite;
@@ -95,14 +97,22 @@ impl<'a> Present<'a> {
             Some(own) => [relative(&own, root)].into(),
             None => in_tree.cloned().collect(),
         };
+        let is_of_another = |config: &String| {
+            of_config(config) != Framework::Playwright && root.join(config).parent().is_some_and(Path::exists)
+        };
         let ran = |is_wanted: &dyn Fn(&RunSummary) -> bool| -> Vec<String> {
             let suites = self.history.iter().filter(|run| is_wanted(run)).filter_map(|run| run.suite.as_ref());
             let suites = suites.filter(|suite| suite.name == DEFAULT_SUITE && is_within(&suite.config, &here));
-            suites.map(|suite| suite.config.clone()).filter(|config| root.join(config).exists()).collect()
+            suites
+                .map(|suite| suite.config.clone())
+                .filter(|config| root.join(config).exists() || is_of_another(config))
+                .collect()
         };
         // A run in a folder with no config is a suite only where there is nothing better.
         configs.extend(
-            ran(&|run| run.sources.contains(&self.digest)).into_iter().filter(|config| root.join(config).is_file()),
+            ran(&|run| run.sources.contains(&self.digest))
+                .into_iter()
+                .filter(|config| root.join(config).is_file() || is_of_another(config)),
         );
         if configs.is_empty() {
             configs.extend(
@@ -140,7 +150,11 @@ impl<'a> Present<'a> {
             };
         }
         let is_usual = config.is_dir() || config_in(&suite.folder).as_ref() == Some(&config);
-        let flag = if is_usual { String::new() } else { format!(" -c {}", relative(&config, &suite.folder)) };
+        let flag = match suite.args().framework() {
+            Framework::Playwright if is_usual => String::new(),
+            Framework::Playwright => format!(" -c {}", relative(&config, &suite.folder)),
+            _ => suite.args().stored().iter().map(|word| format!(" {word}")).collect(),
+        };
         match relative(&suite.folder, &self.context.host.cwd).as_str() {
             "." => format!("`truegreen run{flag}`"),
             folder => format!("`truegreen run{flag}` in {folder}"),

@@ -16,7 +16,7 @@ pub(crate) use classify::of_message;
 pub use executor::Playwright;
 pub(crate) use executor::{keep_output, relabelled};
 pub use install::{Install, config_in, is_config_name};
-pub(crate) use install::{add_command, package, version_of};
+pub use install::{add_command, package, version_of};
 pub use launch::{BrowserStart, GoalMode, Launch, LocatorWork, NetworkWork, Output, Spares};
 pub(crate) use messages::{Place, Printed};
 pub use sharding::Part;
