@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { connect } from './support/mcp';
 import { checkout, serve } from './support/pages';
 import { byTitle, codes, statuses } from './support/project';
 import { functions, python } from './support/python';
@@ -141,4 +142,60 @@ test.each([[{}], [{ 'pytest.ini': '' }]])('freshness, defects and the gate know 
   shop.commit();
   expect([await fresh(), (await shop.json('gate')).exit]).toEqual(['valid', 0]);
   expect((await shop.cli('confirm', 'test_a.py', '--before', 'HEAD')).stderr).toContain("only Playwright's");
+});
+
+test('an agent runs it over MCP, and names nothing outside the project', async () => {
+  const shop = python({ 'test_a.py': functions({ a: 'assert int("1") == 1' }), '../test_other.py': '' });
+  const { call } = await connect(shop);
+  for (const args of [
+    ['../test_other.py::test_a'],
+    ['--junitxml=../out.xml'],
+    ['-o', 'cache_dir=../cache'],
+    ['-c../a.ini'],
+  ])
+    expect((await call('run', { args, framework: 'pytest' })).text).toMatch(/^outside-project/);
+  expect((await call('run', { args: ['--basetemp', 'src'] })).text).toContain('empties');
+  expect((await call('run', { args: ['test_a.py::test_a', '-q'] })).outcome).toBe('passed');
+});
+
+test('tells ordinary idioms from their hollow twins', async () => {
+  const honest = {
+    returns_early: 'if int("1"):\n    return\npytest.fail("No")',
+    absent: 'try:\n    int("x")\nexcept ValueError:\n    return\npytest.fail("No")',
+    loop_else: 'for n in range(3):\n    if n == 1:\n        break\nelse:\n    pytest.fail("No")',
+    on_text: 'word = "x"\nassert len(word) == 1\nif word.isdigit():\n    assert int(word)',
+    flag: 'flag = mock.Mock(is_enabled=True)\nassert flag.is_enabled\nassert flag.cached is flag.cached',
+    mocked_files:
+      'with mock.patch("pathlib.Path.open", mock.mock_open(read_data="a")):\n    import late\nassert late.N == 1',
+    by_hand: 'try:\n    int("x")\n    assert False\nexcept ValueError:\n    pass',
+  };
+  const hollow = {
+    each: 'for n in (1, 2):\n    try:\n        assert n == 2\n    except AssertionError:\n        print("FAIL")',
+    apps_own: 'from shop.checkout import total\ntotal(1)',
+    uncalled: 'assert mock.Mock().assert_called_once',
+    catches_itself: 'assert int("1")\ntry:\n    assert False\nexcept Exception:\n    pass',
+  };
+  const expected = `
+@pytest.mark.xfail(reason="Issue 1")
+def test_misspelt(): assert absent() == 1
+@pytest.mark.xfail(reason="Issue 2", raises=ImportError)
+def test_declared(): import absent
+def test_slow(): assert int("0")`;
+  const run = await python({
+    'pytest.ini': '[pytest]\naddopts = -k "not slow"',
+    'late.py': 'N = 1',
+    'shop/checkout.py': 'def total(n):\n    assert n > 0',
+    'test_a.py': `import pytest\nfrom unittest import mock\n${functions({ ...honest, ...hollow })}${expected}`,
+  }).run();
+  expect([run.failures, byTitle(run, run.reasons, (it) => it.code)]).toEqual([
+    [],
+    {
+      test_each: 'swallowed-assertion',
+      test_apps_own: 'no-assertions',
+      test_uncalled: 'cannot-fail',
+      test_catches_itself: 'swallowed-assertion',
+      test_misspelt: 'expected-failure-elsewhere',
+    },
+  ]);
+  expect(run.notObserved.join()).toContain('deselect (1)');
 });

@@ -45,7 +45,7 @@ def _is_meant_to_fail(item: pytest.Item) -> bool:
 def _outcome(run: Running) -> Json:
     for report, error in run.results:
         if report.outcome not in ("passed", "skipped"):
-            said = thrown(error) if error else {"types": ["AssertionError"], "message": report.longreprtext}
+            said: Json = thrown(error) if error else {"types": ["AssertionError"], "message": report.longreprtext}
             if type(error).__name__ == "FixtureLookupError":
                 said["message"] = f"The fixture {getattr(error, 'argname', '')!r} was not found."
             return {"status": "failed", "error": said}
@@ -53,7 +53,12 @@ def _outcome(run: Running) -> Json:
         if error and not _is_skip(error):
             # Unless the test is meant to fail, the supervisor takes this for a failure that was relabelled.
             is_meant = hasattr(report, "wasxfail") and _is_meant_to_fail(run.item)
-            return {"status": "passed", "error": thrown(error), "expectsFailure": is_meant}
+            said = thrown(error)
+            if is_meant and any(mark.kwargs.get("raises") for mark in run.item.iter_markers("xfail")):
+                return {"status": "passed", "expectsFailure": True}
+            if is_meant and (report.when == "setup" or isinstance(error, NameError)):
+                said["types"].append("NeverChecked")
+            return {"status": "passed", "error": said, "expectsFailure": is_meant}
     whole = {report.when: (report, error) for report, error in run.results}
     for report, error in (it for when, it in whole.items() if when != "teardown" and it[0].skipped):
         if getattr(getattr(run.item, "obj", None), "__unittest_expecting_failure__", False):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 
 EXPECTS_TROUBLE = ("raises", "warns", "deprecated_call")
+CHECKING = ("assert", "should_be", "should_have", "should_not")
 NO_CONDITION = ("wait_for_timeout", "wait_for_load_state")
 SET_UP = ("setUp", "setUpClass", "asyncSetUp")
 
@@ -53,17 +54,22 @@ class Instrumenter(ast.NodeTransformer):
 
     def matcher_of(self, node: ast.stmt) -> str | None:
         if isinstance(node, ast.Assert):
-            return None if isinstance(node.test, ast.Constant) and not node.test.value else "assert"
+            return "assert"
         if isinstance(node, (ast.With, ast.AsyncWith)):
             return next(filter(None, (self.checking_call(it.context_expr) for it in node.items)), None)
-        if isinstance(node, ast.If):
-            return "if" if any(map(self.fails, node.body + node.orelse)) else None
         if isinstance(node, ast.Try):
-            endings = [it for handler in node.handlers for it in handler.body] + node.orelse + node.body[-1:]
-            return "try" if any(map(self.fails, endings)) else None
+            endings = [it for handler in node.handlers for it in handler.body] + node.orelse
+            # A handler for everything would catch an `assert False` at the end of the body too.
+            catches_all = any(not it.type or _name(it.type) in ("Exception", "AssertionError") for it in node.handlers)
+            endings += [it for it in node.body[-1:] if not (catches_all and isinstance(it, ast.Assert))]
+            return "try" if any(map(self.fails, endings)) or self.returns_before_failing(node) else None
+        if isinstance(node, (ast.If, ast.For, ast.While)) or hasattr(node, "cases"):
+            branches = [it for case in getattr(node, "cases", [node]) for it in case.body] + getattr(node, "orelse", [])
+            return "if" if any(map(self.fails, branches)) or self.returns_before_failing(node) else None
         if not isinstance(node, (ast.Expr, ast.Return, ast.Assign)) or not node.value:
             return None
         value = node.value.value if isinstance(node.value, ast.Await) else node.value
+        value = value.elt if isinstance(value, ast.ListComp) else value
         names = _callees(value)
         # What is not awaited never runs.
         if isinstance(self.function, ast.AsyncFunctionDef) and value is node.value and "expect" in names:
@@ -73,12 +79,16 @@ class Instrumenter(ast.NodeTransformer):
             return "wait"
         return self.checking_call(value)
 
+    def returns_before_failing(self, node: ast.stmt) -> bool:
+        body = self.function.body if self.function else []
+        return node in body and self.fails(body[-1]) and any(isinstance(it, ast.Return) for it in ast.walk(node))
+
     def checking_call(self, node: ast.expr) -> str | None:
         if not isinstance(node, ast.Call):
             return None
         names = _callees(node)
         is_soft = isinstance(node.func, ast.Attribute) and _name(node.func.value) == "check"
-        is_one = any(name.lstrip("_").startswith(("assert", "should")) for name in names)
+        is_one = "should" in names or any(name.lstrip("_").startswith(CHECKING) for name in names)
         return names[0] if is_one or is_soft or names[0] in EXPECTS_TROUBLE or "expect" in names[1:] else None
 
     def fails(self, node: ast.stmt) -> bool:

@@ -10,8 +10,11 @@ import re
 import sys
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from io import FileIO
+from os import listdir
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -23,21 +26,29 @@ from .link import link
 from .places import own
 from .watch import Check
 
-NAMED_FOR_TESTS = re.compile("test|e2e|spec|page|helper|support|step|fixture|assert|check|verif", re.IGNORECASE)
-USED_BY_TESTS = re.compile(rb"selenium|playwright|pytest|unittest|find_element|driver\b")
+NAMED_FOR_TESTS = re.compile(
+    r"(?<![a-z])(test|testing|e2e|spec|helper|support|step|fixture|assert|assertion)s?(?![a-z])", re.IGNORECASE
+)
+USED_BY_TESTS = re.compile(rb"selenium|playwright|pytest|unittest|find_element|driver\b|\.locator\(|\.get_by_role")
 MAY_CHECK = re.compile(rb"assert|expect|raises|warns|should|fail|wait_for|check\.", re.IGNORECASE)
 
 overlay: dict[str, str] = link.settings["overlay"]
 
 
+def _read(file: str) -> bytes:
+    """By names that were bound before any test, which may import a module while it has the usual ones mocked."""
+    with FileIO(file) as stream:
+        return stream.readall()
+
+
 @cache
 def _holds_tests(folder: str) -> bool:
-    return any(name.startswith("test_") for name in os.listdir(folder))
+    return any(name.startswith("test_") for name in listdir(folder))
 
 
 def _is_support(file: str) -> bool:
     """The app's own `assert` is no check of a test's."""
-    source = Path(file).read_bytes()
+    source = _read(file)
     is_named = NAMED_FOR_TESTS.search(os.path.relpath(file, link.settings["root"]))
     return bool(
         MAY_CHECK.search(source) and (is_named or USED_BY_TESTS.search(source) or _holds_tests(os.path.dirname(file)))
@@ -46,7 +57,7 @@ def _is_support(file: str) -> bool:
 
 def _source_of(file: str, name: str) -> bytes:
     if file not in overlay:
-        return Path(file).read_bytes()
+        return _read(file)
     linecache.cache[name] = (len(overlay[file]), None, overlay[file].splitlines(True), name)
     return overlay[file].encode()
 
@@ -77,8 +88,10 @@ class Finder:
         if spec and spec.origin and type(spec.loader) is SourceFileLoader:
             if name in self.HOOKED:
                 spec.loader = SeleniumLoader(name, spec.origin)
-            elif (file := own(spec.origin)) and (file in overlay or _is_support(file)):
-                spec.loader = SupportLoader(name, spec.origin)
+                return spec
+            with suppress(Exception):
+                if (file := own(spec.origin)) and (file in overlay or _is_support(file)):
+                    spec.loader = SupportLoader(name, spec.origin)
         return spec
 
 

@@ -14,6 +14,7 @@ from .link import Json, link, sleep
 from .places import loaded_files, own, place, thrown
 
 OUTPUT_OPTIONS = ("xmlpath", "htmlpath", "allure_report_dir", "json_report_file", "output")
+FILTERS = ("-k", "-m", "--deselect", "--lf", "--last-failed", "--sw", "--stepwise")
 # A run of `heal`'s own goes through all its tests once, and leaves the user's reports alone.
 OF_AN_INNER_RUN = {"maxfail": 0, "reruns": 0, "xmlpath": None, "htmlpath": None, "allure_report_dir": None}
 
@@ -112,6 +113,8 @@ def pytest_internalerror(excinfo: pytest.ExceptionInfo[BaseException]) -> None:
 def pytest_collection_finish(session: pytest.Session) -> None:
     config = session.config
     announce(session.items)
+    if deselected and not any(it.startswith(FILTERS) for it in config.invocation_params.args):
+        link.tell("not-observed", what=f"tests that the project's own settings deselect ({len(deselected)})")
     skips = []
     # A file that skips itself shows no tests, so it stands as one.
     for report in skipped_files if worker in (None, "gw0") else []:

@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use truegreen_evidence::{Problem, Result};
+use truegreen_runner::Framework;
 use truegreen_runner::playwright::{Args, browsers, config_in};
 
 use crate::{Caller, Context, root_of};
@@ -73,6 +74,9 @@ impl Context {
         if self.caller != Caller::Agent {
             return Ok(());
         }
+        if args.framework() != Framework::Playwright {
+            return self.check_any_word(args, folder);
+        }
         // A filter is a pattern, so it counts only where it names something.
         let files = args.filters().into_iter().map(|it| it.trim_end_matches(|c: char| c == ':' || c.is_ascii_digit()));
         for given in files.filter(|file| folder.join(file).exists()).chain(args.paths()) {
@@ -95,6 +99,19 @@ impl Context {
             )),
             None => Ok(()),
         }
+    }
+
+    /// Plugins bring flags of their own, so any part of any word may be a path.
+    fn check_any_word(&self, args: &Args, folder: &Path) -> Result<()> {
+        if args.words().iter().any(|word| word.starts_with("--baset") || word.starts_with('@')) {
+            let message = "`--basetemp`, which empties its folder, and files of arguments are not offered to agents.";
+            return Err(Problem::new("bad-argument", message, "Leave them out."));
+        }
+        // A short flag may have its value joined to it.
+        let joined = args.words().iter().filter(|word| word.starts_with('-')).filter_map(|word| word.get(2..));
+        let values = args.words().iter().map(|word| word.split("::").next().unwrap_or(word)).chain(joined);
+        let mut parts = values.flat_map(|value| value.split(['=', ',']));
+        parts.find(|part| !self.may_reach(&folder.join(part))).map_or(Ok(()), |part| Err(outside(part)))
     }
 }
 

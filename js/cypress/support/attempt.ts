@@ -44,7 +44,8 @@ export class Attempt {
   commandEnded(command: Command, hasFailed: boolean): void {
     const [name, [first], stack] = [command.get('name'), command.get('args'), stackOf(command)];
     if (ASSERTS.test(name) || hasFailed) this.checks.push({ stack, matcher: name, phase: phase(), hasFailed });
-    const finds = FINDS.test(name) || (name === 'wait' && typeof first !== 'number');
+    const forgives = name === 'request' && (first as { failOnStatusCode?: boolean })?.failOnStatusCode === false;
+    const finds = (FINDS.test(name) && !forgives) || (name === 'wait' && typeof first !== 'number');
     if (phase() === 'body' && !/^(log|screenshot|as)$/.test(name)) this.wait = finds ? stack : undefined;
     const title = name === 'type' || typeof first !== 'string' ? name : `${name} ${first}`;
     this.steps.push({ title, stack, failed: hasFailed, durationMs: Math.round(performance.now() - this.startedAt) });

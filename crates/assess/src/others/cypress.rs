@@ -161,7 +161,8 @@ fn in_source(test: Node) -> Vec<Reason> {
 /// The assertions under an `if` on what the page holds, with none on its other side.
 fn conditional(test: Node<'_>) -> impl Iterator<Item = (Node<'_>, Node<'_>)> {
     test.subtree().filter(|it| it.is(Kind::If)).filter_map(|guard| {
-        let reads_the_page = guard.head().subtree().any(|it| is_among("find is text hasClass $ length", it.name()))
+        let reads_the_page = (guard.head().text().contains('$')
+            || guard.head().subtree().any(|it| is_among("find is text hasClass", method(it))))
             && !guard.head().text().contains("Cypress.env");
         let asserts = |side: Option<Node<'_>>| {
             side.is_some_and(|it| it.subtree().any(|part| is_assertion(part) || part.is(Kind::Throw)))

@@ -36,6 +36,12 @@ fn is_same(a: Node, b: Node) -> bool {
     a.text() == b.text() && !a.subtree().any(|it| it.is(Kind::Call))
 }
 
+fn is_of_an_element(attribute: Node) -> bool {
+    with_origins(attribute.subtree().skip(1))
+        .iter()
+        .any(|it| it.name().starts_with("find_element") || is_among("until driver", it.name()))
+}
+
 /// Why this holds whatever the app does, if it does.
 fn always_holds(test: Node) -> Option<&'static str> {
     let parts: Vec<Node> = test.children().collect();
@@ -43,7 +49,13 @@ fn always_holds(test: Node) -> Option<&'static str> {
     match (test.kind(), test.name(), &parts[..]) {
         _ if is_truthy(test) => Some("it is a constant"),
         (Kind::Tuple, _, [_, ..]) => Some("it is a tuple, which is always true"),
-        (Kind::Attribute, name, _) if PREDICATES.contains(&name) => Some("the method is never called"),
+        (Kind::Attribute, name, _)
+            if name.starts_with("assert_") || (PREDICATES.contains(&name) && is_of_an_element(test)) =>
+        {
+            Some("the method is never called")
+        }
+        // A property may give a new object each time.
+        (Kind::Compare, "is", [a, _]) if a.is(Kind::Attribute) => None,
         (Kind::Or, ..) => parts.iter().find_map(|it| always_holds(*it)).map(|_| "one side of its `or` always holds"),
         (Kind::And, ..) => parts.iter().map(|it| always_holds(*it)).collect::<Option<Vec<_>>>()?.pop(),
         (Kind::Compare, "==" | "is" | ">=" | "<=" | "in", [a, b])
@@ -93,8 +105,11 @@ pub fn swallower(statement: Node) -> Option<Node> {
         is_telling || is_assertion(it) || is_among("fail append add extend", it.callee())
     };
     let mut outers = statement.ancestors().take_while(|it| !it.is(Kind::Function));
-    // In a loop it is a way to try again.
-    if outers.clone().any(|it| matches!(it.kind(), Kind::For | Kind::While)) {
+    // A loop that a success leaves is a way to try again.
+    let leaves = |it: Node| {
+        (it.is(Kind::Return) || it.text() == "break") && !it.ancestors().any(|outer| outer.is(Kind::Handler))
+    };
+    if outers.clone().any(|it| it.is(Kind::While) || (it.is(Kind::For) && it.subtree().any(leaves))) {
         return None;
     }
     outers.find_map(|outer| match outer.kind() {
@@ -146,6 +161,7 @@ pub fn reads_the_app(guard: Node) -> bool {
         it.is(Kind::Call)
             && it.head().is(Kind::Attribute)
             && !is_among("get startswith endswith lower upper items keys values split strip", it.callee())
+            && !is_among("isdigit isalpha isalnum isnumeric isspace islower isupper isascii", it.callee())
     };
     let reads =
         all.iter().any(|it| (it.is(Kind::Attribute) && is_among(OF_THE_PAGE, it.name())) || is_on_an_object(it));

@@ -79,6 +79,8 @@ pub fn of(error: &Thrown, is_of_a_test: bool, tool: &Tool) -> (FailureClass, Str
             let own = error.message.split(": expected ").next().unwrap_or_default();
             OF_CYPRESS.iter().find(|(_, all)| all.iter().any(|it| own.contains(it))).map_or(Assertion, |it| it.0)
         }
+        // The plugin's own mark on an expected failure that never got to a check.
+        () if is("NeverChecked") => Load,
         () if is("AssertionError")
             && error.message.contains("Call log:")
             && error.message.contains("element(s) not found") =>
