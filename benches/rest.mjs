@@ -42,7 +42,7 @@ export default function benchmark(bench) {
     '--exclude-path',
     '/api/events',
     '--max-examples',
-    '20',
+    '200',
     '--seed',
     '13',
     '--request-timeout',

@@ -14,7 +14,8 @@ from selenium import webdriver
 @pytest.fixture(scope="session")
 def chrome():
     options = webdriver.ChromeOptions()
-    options.binary_location = os.environ["CHROMIUM_PATH"]
+    # Debian starts its headless shell through a script, which leaves it running when the driver quits.
+    options.binary_location = shutil.which("chromium") or os.environ["CHROMIUM_PATH"]
     for flag in ("--headless", "--no-sandbox"):
         options.add_argument(flag)
     with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as chrome:
