@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { must, root } from '../scripts/commands.mjs';
+import { PLATFORMS } from '../scripts/platforms.mjs';
 import { freePort } from './corpus/scoring.mjs';
 import { report } from './measure.mjs';
 
@@ -34,10 +35,22 @@ export default async function benchmark({ scratch }) {
     path.join(HOME, '.npmrc'),
     `registry=http://${address}\n//${address}/:_authToken=none\nignore-scripts=true\n`,
   );
-  fs.writeFileSync(path.join(HOME, '.yarnrc'), `registry "http://${address}"\n`);
+  // A package that the MCP SDK depends on asks for Node 22, which only Yarn 1 holds it to.
+  fs.writeFileSync(path.join(HOME, '.yarnrc'), `registry "http://${address}"\nignore-engines true\n`);
   const run = (cwd, command, ...args) =>
     execFileSync(command, args, { cwd, env: { PATH, HOME }, encoding: 'utf8', stdio: 'pipe' });
   for (const file of fs.readdirSync(release)) run(release, 'npm', 'publish', `./${file}`);
+  // Yarn looks up every platform's package, so empty ones stand for those that are not built here.
+  const { version } = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
+  for (const { name, ...fits } of Object.values(PLATFORMS)) {
+    if (fs.existsSync(path.join(release, `truegreen-${name}-${version}.tgz`))) continue;
+    const folder = fs.mkdtempSync(path.join(scratch, name));
+    fs.writeFileSync(
+      path.join(folder, 'package.json'),
+      JSON.stringify({ name: `truegreen-${name}`, version, ...fits }),
+    );
+    run(folder, 'npm', 'publish');
+  }
 
   const projects = Object.entries(MANAGERS).map(([manager, add]) => {
     const folder = fs.mkdtempSync(path.join(scratch, manager));
