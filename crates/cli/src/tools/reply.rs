@@ -112,7 +112,16 @@ fn item(brief: &Brief, list: &str, item: &Value, room: Room) -> Value {
 fn reply(brief: &Brief, offset: usize, room: Room) -> Value {
     let mut structured = Map::from_iter([("verdict".to_owned(), brief.verdict.clone().into())]);
     let (mut text, mut omitted) = (format!("{}\n", brief.verdict), Map::new());
+    let is_a_case = brief.fields.get("schema").is_some_and(|schema| schema == "truegreen.case/1");
     for (name, value) in brief.fields.iter().filter(|(_, value)| !value.is_null()) {
+        // A case's text and version are what the next `save` is made of, so the text comes whole or not at all.
+        if let Some(own) = value.as_str().filter(|_| is_a_case && matches!(name.as_str(), "text" | "version")) {
+            let is_whole = name == "version" || own.chars().count() <= room.characters;
+            structured.extend(is_whole.then(|| (name.clone(), value.clone())));
+            let shown = if is_whole { untrusted(own) } else { "It is too long for a reply. Read its file.".to_owned() };
+            let _ = writeln!(text, "{name}: {shown}");
+            continue;
+        }
         let Value::Array(items) = value else {
             structured.insert(name.clone(), trimmed(value, room));
             continue;
