@@ -35,8 +35,7 @@ export default async function benchmark({ scratch }) {
     path.join(HOME, '.npmrc'),
     `registry=http://${address}\n//${address}/:_authToken=none\nignore-scripts=true\n`,
   );
-  // A package that the MCP SDK depends on asks for Node 22, which only Yarn 1 holds it to.
-  fs.writeFileSync(path.join(HOME, '.yarnrc'), `registry "http://${address}"\nignore-engines true\n`);
+  fs.writeFileSync(path.join(HOME, '.yarnrc'), `registry "http://${address}"\n`);
   const run = (cwd, command, ...args) =>
     execFileSync(command, args, { cwd, env: { PATH, HOME }, encoding: 'utf8', stdio: 'pipe' });
   for (const file of fs.readdirSync(release)) run(release, 'npm', 'publish', `./${file}`);

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { buildSync } from 'esbuild';
+import { BUNDLES } from './bundles.mjs';
 import { attempt, fail, must, root, tool } from './commands.mjs';
 import { writeSurface } from './surface.mjs';
 
@@ -27,29 +28,7 @@ fs.renameSync(`${addon}.new`, addon);
 
 fs.rmSync(path.join(root, 'dist'), { recursive: true, force: true });
 must(process.execPath, tool('typescript', 'tsc'));
-// The panel goes to the browser as one script and one style sheet.
-fs.rmSync(path.join(root, 'dist/panel'), { recursive: true });
-buildSync({
-  absWorkingDir: root,
-  entryPoints: [
-    { in: 'js/panel/main.ts', out: 'panel' },
-    { in: 'js/panel/panel.css', out: 'panel' },
-  ],
-  outdir: 'dist/panel',
-  bundle: true,
-  minify: true,
-  target: 'es2023',
-});
-// So does what Selenium and Cypress run in a browser.
-fs.rmSync(path.join(root, 'dist/cypress/support'), { recursive: true });
-buildSync({
-  absWorkingDir: root,
-  entryPoints: ['js/page/remote.ts', 'js/cypress/support/index.ts'],
-  outbase: 'js',
-  outdir: 'dist',
-  bundle: true,
-  minify: true,
-  target: 'es2023',
-});
+for (const folder of ['dist/panel', 'dist/cypress/support']) fs.rmSync(path.join(root, folder), { recursive: true });
+for (const bundle of BUNDLES) buildSync(bundle);
 fs.chmodSync(path.join(root, 'dist/bin.js'), 0o755);
 await writeSurface(JSON.parse(createRequire(import.meta.url)(addon).describe()));

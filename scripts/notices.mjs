@@ -1,8 +1,9 @@
-// The licences of what is compiled into the addon and bundled into the panel.
+// The licences of what is compiled into the addon and bundled into the scripts.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { buildSync } from 'esbuild';
+import { BUNDLES } from './bundles.mjs';
 import { root } from './commands.mjs';
 
 /** @typedef {{ name: string, version: string, license?: string, folder: string }} Bundled */
@@ -41,17 +42,10 @@ export function ofAddon(target) {
   return notices(foreign.map((it) => ({ ...it, folder: path.dirname(it.manifest_path) })));
 }
 
-export function ofPanel() {
-  const { metafile } = buildSync({
-    absWorkingDir: root,
-    entryPoints: ['js/panel/main.ts'],
-    bundle: true,
-    write: false,
-    metafile: true,
-  });
-  const folders = Object.keys(metafile.inputs).flatMap(
-    (file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? [],
-  );
+export function ofBundles() {
+  const folders = BUNDLES.flatMap((bundle) =>
+    Object.keys(buildSync({ ...bundle, write: false, metafile: true }).metafile.inputs),
+  ).flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []);
   const read = (folder) => ({ ...JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8')), folder });
   return notices([...new Set(folders)].map((folder) => read(path.join(root, folder))));
 }

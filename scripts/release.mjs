@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { fail, must, root } from './commands.mjs';
-import { ofAddon, ofPanel } from './notices.mjs';
+import { ofAddon, ofBundles } from './notices.mjs';
 import { PLATFORMS } from './platforms.mjs';
 
 const out = path.resolve(process.argv[2] ?? fail('Name the folder for the packages.'));
@@ -48,5 +48,5 @@ const optionalDependencies = Object.fromEntries(
 pack(
   { ...manifest, files, optionalDependencies },
   ['README.md', ...new Set(files.map((file) => file.split('/')[0]))],
-  ofPanel(),
+  ofBundles(),
 );

@@ -4,7 +4,7 @@ import {
   createMcpHandler,
   isLegacyRequest,
   WebStandardStreamableHTTPServerTransport as Transport,
-} from '@modelcontextprotocol/server';
+} from './sdk';
 import { Work } from '../work';
 import { createServer, MOST_MESSAGE_BYTES } from './server';
 

@@ -10,7 +10,7 @@ import {
   Server,
   type ServerContext,
   type Tool,
-} from '@modelcontextprotocol/server';
+} from './sdk';
 import { loadAddon, type Problem, startCall } from '../addon';
 import type { Work } from '../work';
 

@@ -1,7 +1,6 @@
 // MCP on standard input and output. The SDK passes over a malformed line in silence, and closes on a long one.
 import { PassThrough } from 'node:stream';
-import { parseJSONRPCMessage, ProtocolErrorCode } from '@modelcontextprotocol/server';
-import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { parseJSONRPCMessage, ProtocolErrorCode, serveStdio, StdioServerTransport } from './sdk';
 import { Work } from '../work';
 import { createServer, MOST_MESSAGE_BYTES } from './server';
 

@@ -3,7 +3,7 @@ import { createHash, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { toNodeHandler } from '@modelcontextprotocol/node';
+import { toNodeHandler } from '../mcp/sdk';
 import { TruegreenError } from '../addon';
 import { Endpoint } from '../mcp/endpoint';
 import { MOST_MESSAGE_BYTES } from '../mcp/server';
