@@ -69,5 +69,9 @@ export function test() {
   const findings = path.join(fs.mkdtempSync(path.join(process.env.RUNNER_TEMP, 'truegreen-')), 'findings.json');
   fs.writeFileSync(findings, JSON.stringify({ markdown, files }));
   setOutput('findings', findings);
-  truegreen('prune', '--keep', RUNS_KEPT);
+  try {
+    truegreen('prune', '--keep', RUNS_KEPT);
+  } catch (error) {
+    annotate('warning', `Old runs were not removed. ${error.message}`);
+  }
 }

@@ -22,6 +22,9 @@ const BENCHMARKS = [
   'registry',
   'speed',
   'soak',
+  'fuzz',
+  'abuse',
+  'limits',
 ];
 
 const { values, positionals } = parseArgs({

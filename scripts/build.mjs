@@ -12,7 +12,7 @@ if (!attempt('cargo', ['--version'], { stdio: 'ignore' })) {
   fail('Building truegreen needs Rust 1.95 or later, and `cargo` was not found. Install it with rustup.');
 }
 const profile = process.argv.includes('--debug') ? 'debug' : 'release';
-must('cargo', ['build', '--locked', ...(profile === 'release' ? ['--release'] : [])]);
+must('cargo', ['build', '--locked', '--package=truegreen-napi', ...(profile === 'release' ? ['--release'] : [])]);
 
 const names = { darwin: 'libtruegreen_napi.dylib', win32: 'truegreen_napi.dll' };
 const built = path.resolve(

@@ -15,5 +15,6 @@ export const BUNDLES = [
       { in: 'js/cypress/support/index.ts', out: 'cypress/support/index' },
     ],
   },
+  { ...common, entryPoints: [{ in: 'web-vitals', out: 'page/web-vitals' }], globalName: 'webVitals' },
   { ...common, entryPoints: ['js/mcp/sdk.ts'], platform: 'node', keepNames: true },
 ];

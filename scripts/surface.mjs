@@ -1,6 +1,7 @@
 // Writes the package's entry point, its types and its JSON Schemas from the table of operations.
 import fs from 'node:fs';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { compile } from 'json-schema-to-typescript';
 import { root } from './commands.mjs';
 
@@ -92,8 +93,13 @@ function signature({ name, input, output }) {
 
 /** @type {(operations: Operation[]) => Promise<string>} */
 async function types(operations) {
-  const all = {};
+  const [all, named] = [{}, {}];
   for (const { $defs, $schema: _, ...schema } of operations.flatMap(({ input, output }) => [input, output])) {
+    const clash = Object.keys($defs ?? {}).find(
+      (name) => name in named && !isDeepStrictEqual(named[name], $defs[name]),
+    );
+    if (clash) throw new Error(`Two types are named ${clash}. Give one another name with \`#[schemars(rename)]\`.`);
+    Object.assign(named, $defs);
     Object.assign(all, $defs, schema.properties && { [schema.title]: schema });
   }
   // The generator makes a new type of a reference that has anything beside it, unless it is wrapped.

@@ -123,6 +123,22 @@ test.each([
   expect((await shop.json('assess', '--since', 'HEAD')).findings).toMatchObject([{ code: 'matcher-loosened' }]);
 });
 
+test.each([
+  [`browserName !== 'webkit'`, ['skip-added']],
+  [`browserName === 'chromium'`, ['skip-added']],
+  [`"webkit" === browserName`, []],
+])('--since reads a skip on WebKit that becomes %s', async (condition, found) => {
+  const skipping = (on) => ({
+    'a.spec.ts': `import { test, expect } from '@playwright/test';
+    const res = { status: () => res, json: () => res };
+    test('a', async ({ page, browserName }) => { test.skip(${on}, 'no codec'); expect(await page.title()).not.toBe(res); });`,
+  });
+  const shop = project(skipping(`browserName === 'webkit'`));
+  shop.commit();
+  shop.write(skipping(condition));
+  expect((await shop.json('assess', '--since', 'HEAD')).findings.map(({ code }) => code)).toEqual(found);
+});
+
 test('run --since blocks a weakening, which the change cannot excuse by itself and a person can accept', async () => {
   const shop = project({ 'a.spec.ts': `${passing('a')} test('b', () => expect(process.title).toContain('node'));` });
   shop.commit();

@@ -113,3 +113,9 @@ test('running out of space in mid-run is an error, and earlier runs stay whole',
   expect((await shop.json('result')).exit).toBe(3);
   expect((await shop.json('verify', earlier.runId)).outcome).toBe('valid');
 });
+
+test.runIf(fs.existsSync('/dev/full'))('output that could not be written is an error', async () => {
+  const { exit, stderr } = await project({}).start('sh', ['-c', 'exec "$0" history --format json > /dev/full', bin])
+    .done;
+  expect([exit, stderr]).toEqual([2, expect.stringContaining('Could not write standard output')]);
+});

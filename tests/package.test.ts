@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { root, tool } from '../scripts/commands.mjs';
 import { chromium, config, freePort, installed, passing, project } from './support/project';
+import { keysOf } from './support/reference';
 
 test.each([
   ['use.mjs', `import { run, verify, TruegreenError } from 'truegreen';`],
@@ -131,4 +132,15 @@ test('the public surface is as it was decided', async () => {
     .readdirSync(path.join(installed, 'schemas'))
     .map((file) => `${file} ${JSON.stringify(JSON.parse(read(`schemas/${file}`)), withoutWords)}\n`);
   await expect(`${JSON.stringify({ bin, exports })}\n${schemas.join('')}`).toMatchFileSnapshot('surface/schemas.txt');
+});
+
+const manual = (page) => fs.readFileSync(path.join(root, page), 'utf8');
+
+test('the reference of the config has each key, with its meaning', async () => {
+  const keys = keysOf(JSON.parse(fs.readFileSync(path.join(installed, 'schemas/config.json'), 'utf8')));
+  expect(keys.filter(([, , meaning]) => !meaning)).toEqual([]);
+  const rows = keys.map(([key, takes, meaning]) => `| \`${key}\` | ${takes} | ${meaning} |\n`).join('');
+  const [introduction] = manual('docs/config.md').split('\n| Key |');
+  const page = `${introduction}\n| Key | Takes | Meaning |\n|---|---|---|\n${rows}`;
+  await expect(page).toMatchFileSnapshot('../docs/config.md');
 });

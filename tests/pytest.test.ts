@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { connect } from './support/mcp';
 import { checkout, serve } from './support/pages';
@@ -73,6 +74,9 @@ test('a worker that dies is a crash, and a pass on a rerun is flaky', async () =
   });
   const rerun = await shop.run('test_a.py', '--reruns', '1');
   expect([rerun.exit, statuses(rerun)]).toEqual([0, { test_flaky: 'flaky' }]);
+  shop.write({ 'conftest.py': 'def pytest_sessionfinish(session):\n    session.exitstatus = 1' });
+  fs.rmSync(shop.path('seen'));
+  expect(codes(await shop.run('test_a.py', '--reruns', '1'))).toContain('runner-failed');
   const died = await shop.run('test_b.py', '-n', '1');
   expect([died.exit, died.failures.map((it) => it.class)]).toEqual([3, ['crash']]);
 });
@@ -144,6 +148,18 @@ test.each([[{}], [{ 'pytest.ini': '' }]])('freshness, defects and the gate know 
   expect((await shop.cli('confirm', 'test_a.py', '--before', 'HEAD')).stderr).toContain("only Playwright's");
 });
 
+test('a narrowed run is not fresh, whether a variable or a path left tests or cases out', async () => {
+  const steps = '[{ action: exec, command: git --version }, { action: assert, assertion: { type: stderr_empty } }]';
+  const shop = python({ 'test_a.py': functions({ easy: 'assert int("1")', hard: 'assert int("0")' }) });
+  const narrowed = shop.with({ env: { PYTEST_ADDOPTS: '-k easy' } });
+  expect((await narrowed.run()).outcome).toBe('passed');
+  expect((await narrowed.json('verify', '--fresh')).outcome).toBe('unproven');
+
+  shop.write({ 'test_a.py': functions({ easy: 'assert int("1")' }), 'git.case.yaml': `steps: ${steps}` });
+  expect((await shop.run('test_a.py')).outcome).toBe('passed');
+  expect((await shop.json('verify', '--fresh')).suites[0].missingTests).toMatchObject([{ file: 'git.case.yaml' }]);
+});
+
 test('an agent runs it over MCP, and names nothing outside the project', async () => {
   const shop = python({ 'test_a.py': functions({ a: 'assert int("1") == 1' }), '../test_other.py': '' });
   const { call } = await connect(shop);
@@ -172,6 +188,7 @@ test('tells ordinary idioms from their hollow twins', async () => {
   const hollow = {
     each: 'for n in (1, 2):\n    try:\n        assert n == 2\n    except AssertionError:\n        print("FAIL")',
     apps_own: 'from shop.checkout import total\ntotal(1)',
+    lazy: 'assert (n == 3 for n in range(2))',
     uncalled: 'assert mock.Mock().assert_called_once',
     catches_itself: 'assert int("1")\ntry:\n    assert False\nexcept Exception:\n    pass',
   };
@@ -192,6 +209,7 @@ def test_slow(): assert int("0")`;
     {
       test_each: 'swallowed-assertion',
       test_apps_own: 'no-assertions',
+      test_lazy: 'cannot-fail',
       test_uncalled: 'cannot-fail',
       test_catches_itself: 'swallowed-assertion',
       test_misspelt: 'expected-failure-elsewhere',

@@ -62,6 +62,11 @@ test('a changed byte in the receipt, the events or the evidence fails verify, by
     fs.writeFileSync(file, bytes);
   }
   expect((await shop.json('verify', run.runId.slice(0, 6))).exit).toBe(0);
+  const log = `.truegreen/runs/${run.runId}/events.jsonl`;
+  const whole = shop.read(log);
+  shop.write({ [log]: whole.replace('"reportOnly":false', '"reportOnly":true') });
+  expect([(await shop.json('result')).exit, (await shop.json('history')).runs[0].outcome]).toEqual([3, 'unproven']);
+  shop.write({ [log]: whole });
   fs.rmSync(shop.path(run.receipt));
   expect([(await shop.json('verify')).exit, (await shop.json('result')).exit]).toEqual([3, 3]);
 });

@@ -2,7 +2,7 @@
 import type { Frame, Page } from '@playwright/test';
 import { type Candidate, closeup, look, pathOf } from '../playwright/goal/look';
 import { locate } from '../playwright/goal/stage';
-import { now, within } from '../playwright/internals/clock';
+import { now, within } from '../time';
 import { selectorOf } from '../playwright/internals/connection';
 import { readAt } from '../playwright/locators/use';
 

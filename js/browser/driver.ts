@@ -3,8 +3,8 @@
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type * as Playwright from '@playwright/test';
-import { watchGroups } from '../playwright/groups';
-import { encode, Link } from '../playwright/link';
+import { watchGroups } from '../groups';
+import { encode, Link } from '../link';
 import { checkLocators, listControls, type Wanted } from './controls';
 import { gather, type Needs } from './gather';
 import { Visit } from './visit';

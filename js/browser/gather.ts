@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import type { Frame } from '@playwright/test';
 import { type Audit, audit } from '../page/audit';
 import { survey } from '../page/survey';
-import { now, within } from '../playwright/internals/clock';
+import { now, within } from '../time';
 import type { Visit } from './visit';
 
 export interface Needs {

@@ -1,6 +1,6 @@
 // What a page asks for and what it says, from its first request on.
 import type { ConsoleMessage, Page, Request, Response } from '@playwright/test';
-import { now, within } from '../playwright/internals/clock';
+import { now, within } from '../time';
 
 interface Said {
   /** `exception`, `error` or `warning`. */

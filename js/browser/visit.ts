@@ -5,7 +5,7 @@ import type { BrowserContext, Page, Request, Response } from '@playwright/test';
 import { activity, type Activity, track } from '../page/activity';
 import { noteHashListeners } from '../page/survey';
 import { watchVitals } from '../page/vitals';
-import { now, sleep, within } from '../playwright/internals/clock';
+import { now, sleep, within } from '../time';
 import { evaluate } from '../playwright/internals/connection';
 import { Recorder } from './recorder';
 
@@ -30,7 +30,7 @@ const TIMER_HORIZON_MS = 3_500;
 const TIME_TO_RESPOND_MS = 10_000;
 
 function vitalsScript(): string {
-  const library = path.join(path.dirname(require.resolve('web-vitals')), 'web-vitals.iife.js');
+  const library = path.join(__dirname, '../page/web-vitals.js');
   return `if (window === top) (() => { ${fs.readFileSync(library, 'utf8')}\n;(${watchVitals})(webVitals); })();`;
 }
 

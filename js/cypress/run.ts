@@ -1,9 +1,9 @@
 // Runs the project's Cypress through its module API. The arguments are the folder of its package, and then the user's.
 import fs from 'node:fs';
 import path from 'node:path';
-import { watchGroups } from '../playwright/groups';
-import { sleep } from '../playwright/internals/clock';
-import { Link } from '../playwright/link';
+import { watchGroups } from '../groups';
+import { sleep } from '../time';
+import { Link } from '../link';
 import type { Handshake, Supervisor } from './messages';
 import { Relay } from './relay';
 import { Results } from './results';

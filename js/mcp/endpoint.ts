@@ -1,10 +1,6 @@
 // MCP over Streamable HTTP. Up to 2025 the protocol needs sessions to cancel a call, and since then it has none.
 import { randomUUID } from 'node:crypto';
-import {
-  createMcpHandler,
-  isLegacyRequest,
-  WebStandardStreamableHTTPServerTransport as Transport,
-} from './sdk';
+import { createMcpHandler, isLegacyRequest, WebStandardStreamableHTTPServerTransport as Transport } from './sdk';
 import { Work } from '../work';
 import { createServer, MOST_MESSAGE_BYTES } from './server';
 

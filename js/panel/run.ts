@@ -88,12 +88,12 @@ class Progress {
     test.seq = event.seq;
     if (event.kind === 'attempt-started') test.standing = 'running';
     if (event.kind === 'attempt-ended') {
-      const standings: Record<string, Standing> = {
-        passed: event.attempt > 0 ? 'flaky' : 'passed',
-        failed: 'failed',
-        skipped: 'skipped',
-      };
-      Object.assign(test, { standing: standings[event.status] ?? 'waiting', failure: event.failure, reasons: [] });
+      // As in the verdict: a failure is kept through later attempts, and skipping a retry does not take it back.
+      const failure = event.failure ?? test.failure;
+      const standings: Record<string, Standing> = failure
+        ? { passed: 'flaky', failed: 'failed', skipped: 'failed' }
+        : { passed: 'passed', skipped: 'skipped' };
+      Object.assign(test, { standing: standings[event.status] ?? 'waiting', failure, reasons: [] });
       test.durationMs += event.durationMs;
       this.assertions += event.assertions;
     }

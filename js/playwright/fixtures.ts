@@ -4,7 +4,7 @@ import type * as Playwright from '@playwright/test';
 import { asPartOfPlaywright, callerOf } from './internals/frames';
 import type { Control, ControlState, Device, Target } from './target/types';
 import { markAsOracle } from './worker/oracles';
-import { stepRecorder } from './worker/steps';
+import { stepRecorder } from './hosts';
 
 export type { Control, ControlMap, Device, Target } from './target/types';
 
@@ -164,7 +164,7 @@ export const test: Playwright.TestType<
     // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
       const step: Step = async (name, body) => {
-        const end = stepRecorder()?.(name);
+        const end = stepRecorder.get()?.(name);
         let passed = false;
         try {
           const result = await playwright.test.step(name, () => body(), { location: callerOf(step) });

@@ -4,7 +4,7 @@ import { loadAddon } from '../addon';
 import { asBytes, intercept, type Message, onCreated, type Params, sendOwn } from './internals/connection';
 import { guardChromium, guardHops, type Judge, madeBy, type Pair } from './internals/exits';
 import { describe, EVERYTHING, type Header } from './internals/network';
-import { encode } from './link';
+import { encode } from '../link';
 import type { Stop, Surroundings } from './messages';
 
 /** No more of a body is judged. */

@@ -3,7 +3,7 @@ import type { Settings } from './messages';
 import { enterProfile } from './profile';
 import { Workers } from './runner/workers';
 import { apply } from './settings';
-import { hostTestDataWith } from './worker/data-host';
+import { dataHost } from './hosts';
 
 export function handOver(text: string, isRunner: boolean): void {
   const settings = JSON.parse(text) as Settings;
@@ -12,6 +12,6 @@ export function handOver(text: string, isRunner: boolean): void {
     stopped: ({ request, why }) => console.error(`truegreen stopped ${request}, because ${why}.`),
     notObserved: () => {},
   });
-  hostTestDataWith({ suite: settings.surroundings.suite, profile: settings.surroundings.profile ?? undefined });
+  dataHost.set({ suite: settings.surroundings.suite, profile: settings.surroundings.profile ?? undefined });
   if (isRunner) new Workers(() => ({ TRUEGREEN_SETTINGS: text })).joinForks();
 }

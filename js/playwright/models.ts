@@ -1,6 +1,6 @@
 // The calls to a model for one goal or one broken locator. The supervisor makes them, and keeps the budgets.
 import type { Problem } from '../addon';
-import { sleep } from './internals/clock';
+import { sleep } from '../time';
 
 /** A goal could not be worked out or replayed, which says nothing of the app. The core knows it by its name. */
 export class GoalError extends Error {

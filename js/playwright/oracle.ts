@@ -1,6 +1,6 @@
 // Reads what the server holds, with the login that the page has.
 import type { APIResponse, Page, Request } from '@playwright/test';
-import { sleep } from './internals/clock';
+import { sleep } from '../time';
 
 const PAUSES_AFTER_AN_ERROR_MS = [100, 250, 500];
 const MOST_REDIRECTS = 5;

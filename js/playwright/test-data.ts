@@ -2,10 +2,10 @@
 import path from 'node:path';
 import type { TestInfo } from '@playwright/test';
 import { describeHost, loadAddon, type TestDataCore } from '../addon';
-import { sleep } from './internals/clock';
+import { sleep } from '../time';
 import { hookOf } from './internals/test-info';
-import { encode } from './link';
-import { dataHost } from './worker/data-host';
+import { encode } from '../link';
+import { dataHost } from './hosts';
 
 const LONGEST_PAUSE_MS = 25;
 
@@ -51,7 +51,7 @@ export class Scope {
   }
 
   private ask(question: object): unknown {
-    const { ask, suite, profile } = dataHost();
+    const { ask, suite, profile } = dataHost.get() ?? {};
     const answer = ask
       ? ask(this.info.testId, question)
       : JSON.parse(this.core(suite, profile).answer(encode(question)));

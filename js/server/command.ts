@@ -130,7 +130,8 @@ async function detach({ port, projects, file }: Serving): Promise<Running> {
 async function stop({ pid, instance }: Running, file: string): Promise<void> {
   process.kill(pid);
   for (const until = Date.now() + TIME_TO_STOP_MS; read(file)?.instance === instance; await sleep(50)) {
-    // On Windows it is ended outright, and leaves its file.
+    if (Date.now() > until) process.kill(pid, 'SIGKILL');
+    // On Windows it is ended outright. One that is ended so leaves its file.
     if (Date.now() > until || process.platform === 'win32') fs.rmSync(file, { force: true });
   }
 }

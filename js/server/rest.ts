@@ -4,7 +4,7 @@ import type http from 'node:http';
 import path from 'node:path';
 import { loadAddon, packageFolder, startCall } from '../addon';
 import { MOST_MESSAGE_BYTES } from '../mcp/server';
-import { encode } from '../playwright/link';
+import { encode } from '../link';
 import { Work } from '../work';
 import type { Project } from './command';
 import { Events } from './events';

@@ -14,7 +14,8 @@ from .places import origin, own, thrown
 from .session import announce, worker
 from .watch import Attempt, Current
 
-LONGEST_OUTPUT = 64_000
+# The redactor takes 4,096 of these off at the cut.
+KEPT_AT_EACH_END = 36 * 1024
 NO_REASON = ("", "unconditional skip", "<Skipped instance>")
 
 
@@ -75,6 +76,13 @@ def _can_watch(item: pytest.Item) -> bool:
     return bool(own(getattr(getattr(function, "__code__", None), "co_filename", "")))
 
 
+def _ends_of(text: str) -> Json:
+    omitted = len(text) - 2 * KEPT_AT_EACH_END
+    if omitted <= 0:
+        return {"text": text, "omitted": 0}
+    return {"text": text[:KEPT_AT_EACH_END], "tail": text[-KEPT_AT_EACH_END:], "omitted": omitted}
+
+
 def _end(is_retried: bool) -> None:
     if not running:
         return
@@ -95,7 +103,7 @@ def _end(is_retried: bool) -> None:
         checks=list(attempt.checks.values()) if attempt.checks or _can_watch(run.item) else None,
         waits=attempt.waits,
         typed=attempt.typed,
-        output={"text": text[:LONGEST_OUTPUT], "omitted": max(0, len(text) - LONGEST_OUTPUT)},
+        output=_ends_of(text),
         trail=attempt.trail(),
     )
 

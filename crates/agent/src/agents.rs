@@ -89,11 +89,7 @@ impl Agent {
 
     pub fn named(name: &str) -> Result<Self> {
         Self::ALL.into_iter().find(|agent| agent.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            Problem::new(
-                "bad-argument",
-                format!("There is no agent {name:?}."),
-                "Name claude, codex, cursor or opencode.",
-            )
+            Problem::bad_argument(format!("There is no agent {name:?}."), "Name claude, codex, cursor or opencode.")
         })
     }
 

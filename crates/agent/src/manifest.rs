@@ -93,9 +93,7 @@ impl Manifest {
         };
         let value: Value = serde_json::from_str(&decode(&bytes)).map_err(damaged)?;
         if let Some(version) = value["version"].as_u64().filter(|version| *version > VERSION) {
-            let message =
-                format!("{} has version {version}, and this truegreen reads up to {VERSION}.", path.display());
-            return Err(Problem::new("newer-format", message, "Update truegreen."));
+            return Err(Problem::newer_format(path.display(), version, VERSION));
         }
         serde_json::from_value(value).map_err(damaged)
     }

@@ -29,6 +29,7 @@ pub enum ChangeKind {
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
+#[schemars(rename = "AgentChange")]
 pub struct Change {
     /// From the project's root, or with `--user` from the home folder.
     pub file: String,

@@ -21,6 +21,7 @@ pub type Levels = BTreeMap<String, Level>;
 pub struct Override {
     /// Globs from the project's root.
     pub paths: Vec<String>,
+    /// The levels there, by code.
     pub levels: Levels,
 }
 
@@ -59,8 +60,7 @@ impl Accepted {
         };
         let version = serde_json::from_str::<serde_json::Value>(text).map_err(wrong)?["version"].as_u64();
         if let Some(version) = version.filter(|&version| version > VERSION.into()) {
-            let message = format!("{ACCEPTED_FILE} has format version {version}; this truegreen reads {VERSION}.");
-            return Err(Problem::new("newer-format", message, "Update truegreen."));
+            return Err(Problem::newer_format(ACCEPTED_FILE, version, VERSION));
         }
         serde_json::from_str(text).map_err(wrong)
     }

@@ -20,6 +20,7 @@ pub(crate) const BATCH: usize = 32;
 
 /// Something that could not be followed. It is no finding, and no sign of health either.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[schemars(rename = "AssessLimit")]
 pub struct Limit {
     pub location: Location,
     pub code: &'static str,

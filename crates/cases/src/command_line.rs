@@ -1,6 +1,7 @@
 //! A command as one line of text. Its values never pass through a shell's parser.
 
 use crate::placeholders::{Piece, Reference, pieces};
+use truegreen_evidence::text::among;
 
 const SHELLS: &str = "sh bash dash zsh ksh ash fish cmd powershell pwsh";
 const ONLY_IN_A_SHELL: &str = ". : ! alias case cd command eval exec exit export for if read set source trap type \
@@ -22,10 +23,6 @@ enum Within {
     Brackets,
 }
 
-fn is_among(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|known| known == word)
-}
-
 fn spelt(word: &Word) -> String {
     word.iter().map(|piece| if let Piece::Text(text) = piece { text } else { "$" }).collect()
 }
@@ -39,7 +36,7 @@ pub fn feeds_a_shell(words: &[Word]) -> bool {
         let is_flag = text.starts_with('-') && !text.starts_with("--") && text.contains('c');
         let name = text.rsplit(['/', '\\']).next().unwrap_or_default().trim_end_matches(".exe");
         takes_script = is_shell && (is_flag || text == "/c");
-        is_shell = is_among(SHELLS, name) || (is_shell && text.starts_with('-'));
+        is_shell = among(SHELLS, name) || (is_shell && text.starts_with('-'));
         is_eval = !word.is_empty() && (is_eval || text == "eval");
         is_fed
     })
@@ -120,7 +117,7 @@ impl<'a> CommandLine<'a> {
         if !within.is_empty() && !rereads {
             return Err("has a quote or a bracket that is not closed");
         }
-        needs_shell |= first.contains('=') || is_among(ONLY_IN_A_SHELL, &first);
+        needs_shell |= first.contains('=') || among(ONLY_IN_A_SHELL, &first);
         let taken: String = (1..=values.len()).map(|number| format!("truegreen_{number}=$1; shift; ")).collect();
         Ok(Self { words, script: needs_shell.then(|| (taken + &script, values)) })
     }

@@ -40,7 +40,7 @@ impl Asserted<'_> {
 
 fn asserted(case: &Case) -> Vec<Asserted<'_>> {
     let steps = case.reach(case.root().list("steps"));
-    let conditions = steps.iter().filter(|step| step.text("action") == Some("if"));
+    let conditions = steps.iter().filter(|step| step.get("condition").is_some());
     let guarded: std::collections::HashSet<&Location> =
         conditions.flat_map(|step| branches(step)).flat_map(|branch| case.reach(branch)).map(|step| &step.at).collect();
     let assertions = steps.iter().filter(|step| is_assertion(step)).filter_map(|step| {

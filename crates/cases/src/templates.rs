@@ -50,6 +50,7 @@ struct Heading {
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "CaseTemplate")]
 pub struct Template {
     pub name: String,
     pub description: String,
@@ -142,7 +143,7 @@ impl Template {
         if wrong.is_empty() {
             Ok(values)
         } else {
-            Err(Problem::new("bad-argument", message.trim_end(), "Give each as `--param NAME=VALUE`."))
+            Err(Problem::bad_argument(message.trim_end(), "Give each as `--param NAME=VALUE`."))
         }
     }
 }

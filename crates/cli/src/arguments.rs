@@ -83,7 +83,7 @@ pub fn parse(words: &[String]) -> Result<Request> {
         _ => {}
     }
     let (Some(entry), Some((_, matches))) = (entry, matches.subcommand()) else {
-        return Err(Problem::new("bad-argument", "The command comes first.", "Write `truegreen COMMAND [FLAGS]`."));
+        return Err(Problem::bad_argument("The command comes first.", "Write `truegreen COMMAND [FLAGS]`."));
     };
     let value =
         |field: &Field| if field.is_for_playwright() { Some(theirs.clone().into()) } else { field.read(matches) };
@@ -166,7 +166,7 @@ fn explain(error: &clap::Error, entry: Option<&Entry>) -> Result<Request> {
                 .filter(|tip| tip.contains("similar"))
                 .and_then(|tip| Some(tip.split('\'').nth(1)?.to_owned()));
             let help = tip.map_or(help.clone(), |name| format!("Did you mean `{name}`? {help}"));
-            Err(Problem::new("bad-argument", format!("{}.", message.trim_start_matches("error: ")), help))
+            Err(Problem::bad_argument(format!("{}.", message.trim_start_matches("error: ")), help))
         }
     }
 }

@@ -3,96 +3,102 @@
 use std::any::Any;
 
 use truegreen_evidence::Outcome;
-use truegreen_evidence::gate::GateOutcome;
+use truegreen_evidence::text::{among, word};
 use truegreen_ops::agent::AgentDocument;
 use truegreen_ops::answer::AnswerDocument;
 use truegreen_ops::assess::AssessDocument;
-use truegreen_ops::cases::{CaseDocument, CaseOutcome};
-use truegreen_ops::cleanup::{CleanupDocument, CleanupOutcome};
-use truegreen_ops::confirm::{ConfirmDocument, ConfirmOutcome};
+use truegreen_ops::cases::CaseDocument;
+use truegreen_ops::cleanup::CleanupDocument;
+use truegreen_ops::confirm::ConfirmDocument;
 use truegreen_ops::defect::DefectDocument;
 use truegreen_ops::demo::DemoDocument;
-use truegreen_ops::doctor::{DoctorDocument, Readiness};
+use truegreen_ops::doctor::DoctorDocument;
 use truegreen_ops::gate::GateDocument;
-use truegreen_ops::heal::{HealDocument, HealOutcome};
+use truegreen_ops::heal::HealDocument;
 use truegreen_ops::pages::inspect::InspectDocument;
-use truegreen_ops::pages::scan::{ScanDocument, ScanOutcome};
-use truegreen_ops::plan::{PlanDocument, PlanOutcome};
+use truegreen_ops::pages::scan::ScanDocument;
+use truegreen_ops::plan::PlanDocument;
 use truegreen_ops::prove::ProveDocument;
 use truegreen_ops::run::RunDocument;
-use truegreen_ops::update::{UpdateDocument, UpdateOutcome};
-use truegreen_ops::verify::{VerifyDocument, VerifyOutcome};
+use truegreen_ops::update::UpdateDocument;
+use truegreen_ops::verify::VerifyDocument;
 
 pub const YES: i32 = 0;
 const NO: i32 = 1;
 pub const WRONG_CALL: i32 = 2;
 const NO_ANSWER: i32 = 3;
 
+/// An outcome's word means the same on every command.
+fn of_outcome(outcome: &str) -> i32 {
+    const YESES: &str = "passed healed nothing-to-heal confirmed ready ready-with-risks valid reported current updated";
+    const NOES: &str =
+        "failed proposed partial refused not-reproduced fix-ineffective regressed not-ready invalid stale available";
+    match () {
+        () if among(YESES, outcome) => YES,
+        () if among(NOES, outcome) => NO,
+        () => NO_ANSWER,
+    }
+}
+
+/// None for a document that answers no question.
+fn answer_in(document: &dyn Any) -> Option<String> {
+    fn of<T: 'static>(document: &dyn Any, answer: fn(&T) -> Option<String>) -> Option<String> {
+        document.downcast_ref().and_then(answer)
+    }
+    let answers = [
+        of(document, |it: &RunDocument| Some(word(it.outcome))),
+        of(document, |it: &AssessDocument| Some(word(it.outcome))),
+        of(document, |it: &AnswerDocument| Some(word(it.outcome))),
+        of(document, |it: &DemoDocument| Some(word(it.outcome))),
+        of(document, |it: &VerifyDocument| Some(word(it.outcome))),
+        of(document, |it: &HealDocument| Some(word(it.outcome))),
+        of(document, |it: &ProveDocument| Some(word(it.proof.outcome))),
+        of(document, |it: &ConfirmDocument| Some(word(it.confirmation.outcome))),
+        of(document, |it: &GateDocument| Some(word(it.answer.outcome))),
+        of(document, |it: &ScanDocument| Some(word(it.outcome))),
+        of(document, |it: &PlanDocument| Some(word(it.outcome))),
+        of(document, |it: &CleanupDocument| Some(word(it.outcome))),
+        of(document, |it: &DoctorDocument| Some(word(it.outcome))),
+        of(document, |it: &AgentDocument| Some(word(it.outcome))),
+        of(document, |it: &DefectDocument| it.outcome.map(word)),
+        of(document, |it: &CaseDocument| it.outcome.map(word)),
+        of(document, |it: &UpdateDocument| it.check.then(|| word(it.outcome))),
+        of(document, |it: &InspectDocument| {
+            (it.problem.is_some() || it.testability.is_none()).then(|| word(Outcome::Unproven))
+        }),
+    ];
+    answers.into_iter().flatten().next()
+}
+
 /// A document that answers no question exits 0, as does a detached run once it has started.
 pub fn of(document: &dyn Any, is_detached: bool) -> i32 {
-    let of_outcome = |outcome| match outcome {
-        Outcome::Passed => YES,
-        Outcome::Waiting if is_detached => YES,
-        Outcome::Failed => NO,
-        Outcome::Unproven | Outcome::Waiting => NO_ANSWER,
-    };
-    if let Some(run) = document.downcast_ref::<RunDocument>() {
-        run.runner_exit.filter(|_| run.report_only).unwrap_or(of_outcome(run.outcome))
-    } else if let Some(assessed) = document.downcast_ref::<AssessDocument>() {
-        of_outcome(assessed.outcome)
-    } else if let Some(answered) = document.downcast_ref::<AnswerDocument>() {
-        of_outcome(answered.outcome)
-    } else if let Some(demo) = document.downcast_ref::<DemoDocument>() {
-        of_outcome(demo.outcome)
-    } else if let Some(verified) = document.downcast_ref::<VerifyDocument>() {
-        match verified.outcome {
-            VerifyOutcome::Valid => YES,
-            VerifyOutcome::Invalid | VerifyOutcome::Failed | VerifyOutcome::Stale => NO,
-            VerifyOutcome::Unproven => NO_ANSWER,
-        }
-    } else if let Some(heal) = document.downcast_ref::<HealDocument>() {
-        match heal.outcome {
-            HealOutcome::Healed | HealOutcome::NothingToHeal => YES,
-            HealOutcome::Proposed | HealOutcome::Partial | HealOutcome::Refused => NO,
-            HealOutcome::Inconclusive => NO_ANSWER,
-        }
-    } else if let Some(proved) = document.downcast_ref::<ProveDocument>() {
-        of_outcome(proved.proof.outcome)
-    } else if let Some(confirmed) = document.downcast_ref::<ConfirmDocument>() {
-        match confirmed.confirmation.outcome {
-            ConfirmOutcome::Confirmed => YES,
-            ConfirmOutcome::NotReproduced | ConfirmOutcome::FixIneffective | ConfirmOutcome::Regressed => NO,
-            ConfirmOutcome::Inconclusive => NO_ANSWER,
-        }
-    } else if let Some(gate) = document.downcast_ref::<GateDocument>() {
-        match gate.answer.outcome {
-            GateOutcome::Ready | GateOutcome::ReadyWithRisks => YES,
-            GateOutcome::NotReady => NO,
-            GateOutcome::Waiting => NO_ANSWER,
-        }
-    } else if let Some(defects) = document.downcast_ref::<DefectDocument>() {
-        defects.outcome.map_or(YES, of_outcome)
-    } else if let Some(scanned) = document.downcast_ref::<ScanDocument>() {
-        match scanned.outcome {
-            ScanOutcome::Passed | ScanOutcome::Reported => YES,
-            ScanOutcome::Failed => NO,
-            ScanOutcome::Unproven => NO_ANSWER,
-        }
-    } else if let Some(inspected) = document.downcast_ref::<InspectDocument>() {
-        if inspected.problem.is_some() || inspected.testability.is_none() { NO_ANSWER } else { YES }
-    } else if let Some(cases) = document.downcast_ref::<CaseDocument>() {
-        if matches!(cases.outcome, Some(CaseOutcome::Invalid | CaseOutcome::Stale)) { NO } else { YES }
-    } else if let Some(plan) = document.downcast_ref::<PlanDocument>() {
-        if plan.outcome == PlanOutcome::Ready { YES } else { NO_ANSWER }
-    } else if let Some(cleaned) = document.downcast_ref::<CleanupDocument>() {
-        if cleaned.outcome == CleanupOutcome::Passed { YES } else { NO }
-    } else if let Some(doctor) = document.downcast_ref::<DoctorDocument>() {
-        if doctor.outcome == Readiness::NotReady { NO } else { YES }
-    } else if let Some(agent) = document.downcast_ref::<AgentDocument>() {
-        if agent.outcome == Readiness::NotReady { NO } else { YES }
-    } else if let Some(update) = document.downcast_ref::<UpdateDocument>() {
-        if update.check && update.outcome == UpdateOutcome::Available { NO } else { YES }
-    } else {
-        YES
+    match document.downcast_ref::<RunDocument>() {
+        Some(RunDocument { report_only: true, runner_exit: Some(code), .. }) => *code,
+        Some(RunDocument { outcome: Outcome::Waiting, .. }) if is_detached => YES,
+        _ => answer_in(document).map_or(YES, |outcome| of_outcome(&outcome)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use serde_json::Value;
+
+    fn words_in(schema: &Value, whole: &Value) -> Vec<String> {
+        let named = schema["$ref"].as_str().and_then(|path| whole.pointer(&path[1..]));
+        let inner = ["oneOf", "anyOf"].iter().filter_map(|key| schema[key].as_array()).flatten().chain(named);
+        let own = schema["enum"].as_array().into_iter().flatten().chain([&schema["const"]]);
+        own.filter_map(Value::as_str).map(str::to_owned).chain(inner.flat_map(|it| words_in(it, whole))).collect()
+    }
+
+    #[test]
+    fn each_outcome_exits_as_was_decided() {
+        let table = truegreen_ops::describe();
+        let outputs = table["operations"].as_array().unwrap().iter().map(|operation| &operation["output"]);
+        let words = outputs.flat_map(|output| words_in(&output["properties"]["outcome"], output));
+        let lines: BTreeSet<String> = words.map(|word| format!("{} {word}", super::of_outcome(&word))).collect();
+        let decided = include_str!("../../../tests/surface/exit-codes.txt");
+        assert_eq!(Vec::from_iter(lines), Vec::from_iter(decided.lines()));
     }
 }

@@ -27,7 +27,7 @@ use truegreen_ops::heal::EditStatus;
 use truegreen_ops::report::Report;
 use truegreen_ops::run::{DETACHED_COMMAND, Run, RunInput, hand_over};
 use truegreen_ops::{
-    Caller, Context, Document, Host, KEEPER_COMMAND, Notice, Operation, Output, Stop, invoke, root_of,
+    Caller, Context, Document, Host, KEEPER_COMMAND, Notice, Operation, Output, SourceLines, Stop, invoke, root_of,
 };
 
 use crate::arguments::{Call, Format, Request};
@@ -91,6 +91,10 @@ pub fn main(words: &[String], host: Host, stop: Stop) -> Sequel {
         }
         Request::Call(call) => perform(call, format, &context).map(exit),
     });
+    if let Err(problem) = terminal::all_was_written() {
+        page(&context, Stream::Err).error(&problem).print();
+        return exit(exit::WRONG_CALL);
+    }
     result.unwrap_or_else(|problem| {
         match format {
             Format::Json => {
@@ -104,9 +108,8 @@ pub fn main(words: &[String], host: Host, stop: Stop) -> Sequel {
 
 fn folder_named(context: &Context, folder: Option<String>) -> Result<PathBuf> {
     let Some(folder) = folder else { return Ok(context.host.cwd.clone()) };
-    let wrong = || {
-        Problem::new("bad-argument", format!("{folder} is not a folder."), "Give `--folder` from the project's root.")
-    };
+    let wrong =
+        || Problem::bad_argument(format!("{folder} is not a folder."), "Give `--folder` from the project's root.");
     Some(root_of(&context.host.cwd).join(&folder)).filter(|path| path.is_dir()).ok_or_else(wrong)
 }
 
@@ -173,7 +176,7 @@ fn perform(Call { mut operation, mut input }: Call, format: Format, context: &Co
 }
 
 fn page(context: &Context, stream: Stream) -> Page {
-    Page::new(stream, stream.has_colour(&context.host.variables), root_of(&context.host.cwd), context.host.cwd.clone())
+    Page::new(stream, stream.has_colour(&context.host.variables), SourceLines::new(context), context.host.cwd.clone())
 }
 
 fn notifier(context: &Context, format: Format) -> Arc<dyn Fn(Notice) + Send + Sync> {

@@ -47,7 +47,11 @@ fn read_answer(context: &Context) -> Option<String> {
 
 /// Prints the whole heal, and returns it as it stands after the answers.
 pub fn ask_and_settle(context: &Context, heal: &HealDocument) -> Result<HealDocument> {
-    let mut input = HealInput { from: Some(heal.heal_id.to_string()), ..HealInput::default() };
+    let mut input = HealInput {
+        from: Some(heal.heal_id.to_string()),
+        suggest_assertions: heal.possible_bugs.is_some(),
+        ..HealInput::default()
+    };
     let mut is_asking = true;
     Stream::Out.write("\n");
     for edit in heal.distinct_edits() {

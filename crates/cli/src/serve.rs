@@ -64,11 +64,7 @@ impl Asked {
         for given in &self.folders {
             let folder = within(context.host.cwd.join(given)).host.cwd;
             if !folder.is_dir() {
-                return Err(Problem::new(
-                    "bad-argument",
-                    format!("{given} is not a folder."),
-                    "Name a project's folder.",
-                ));
+                return Err(Problem::bad_argument(format!("{given} is not a folder."), "Name a project's folder."));
             }
             let own = folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy();
             let mut names = [own.to_string()].into_iter().chain((2..).map(|number| format!("{own}-{number}")));

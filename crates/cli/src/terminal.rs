@@ -1,9 +1,11 @@
 //! Standard output and error, which we share with Node and with Playwright.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind, IsTerminal, Read};
 use std::time::Duration;
 
+use truegreen_evidence::{Problem, Result};
 use truegreen_ops::write_patiently;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,10 +32,20 @@ impl Stream {
 
     pub fn write(self, text: &str) {
         match self {
-            Self::Out => write_patiently(io::stdout().lock(), text.as_bytes()),
-            Self::Err => write_patiently(io::stderr().lock(), text.as_bytes()),
+            Self::Out if let Err(error) = write_patiently(io::stdout().lock(), text.as_bytes()) => {
+                LOST.set(Some(error))
+            }
+            Self::Out => {}
+            Self::Err => _ = write_patiently(io::stderr().lock(), text.as_bytes()),
         }
     }
+}
+
+thread_local!(static LOST: Cell<Option<io::Error>> = const { Cell::new(None) });
+
+/// Whether all that this command printed has arrived. A file that it was sent to may be on a full disk.
+pub fn all_was_written() -> Result<()> {
+    LOST.take().map_or(Ok(()), |error| Err(Problem::io("write", "standard output".as_ref(), &error)))
 }
 
 /// All that is piped in. A terminal has nothing.

@@ -19,7 +19,7 @@ pub use declared::{Declared, RedactConfig};
 pub use effect::EffectKind;
 pub use environment::Environment;
 pub use guard::{Guard, Ruling, Sent};
-pub use permit::{APPROVALS_FOLDER, Permit};
+pub use permit::Permit;
 pub use profile::{DEFAULT_PROFILE, Profile};
 pub use readiness::{Blocker, Check, Readiness};
 pub use secrets::{Secrets, Variables};

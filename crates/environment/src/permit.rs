@@ -58,7 +58,7 @@ impl Permit {
             approved_by: None,
             note: None,
         };
-        permit.check().map_err(|mistake| Problem::new("bad-argument", mistake.message, mistake.help))?;
+        permit.check().map_err(|mistake| Problem::bad_argument(mistake.message, mistake.help))?;
         Ok(permit)
     }
 
@@ -145,10 +145,7 @@ impl Permit {
 
     fn parse(written: &Written) -> Result<Self> {
         let version = serde_json::from_str::<Value>(&written.text).ok().and_then(|it| it["version"].as_u64());
-        if let Some(version) = version.filter(|version| *version > VERSION.into()) {
-            let message = format!("{} has format version {version}; this truegreen reads {VERSION}.", written.file);
-            return Err(written.problem("newer-format", &["version"], message, "Update truegreen."));
-        }
+        written.check_version(version.map(|it| it.try_into().unwrap_or(u32::MAX)), VERSION)?;
         serde_json::from_str(&written.text).map_err(|error| {
             let [line, column] = [error.line(), error.column()].map(|number| number.max(1) as u32);
             let help = "Delete the file, and record the permit again with `truegreen approve permit`.";

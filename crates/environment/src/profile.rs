@@ -6,7 +6,7 @@ use reqwest::header::{HeaderName, HeaderValue};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use truegreen_evidence::Tier;
-use truegreen_providers::is_loopback;
+use truegreen_evidence::address::is_loopback;
 use url::Url;
 
 use crate::guard::Route;

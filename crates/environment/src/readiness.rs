@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 use truegreen_evidence::Location;
+use truegreen_evidence::address::is_loopback;
 use truegreen_evidence::text::decode;
-use truegreen_providers::is_loopback;
 use url::Url;
 
 use crate::action::{self, Action, Doing, check_command};
@@ -31,6 +31,7 @@ pub struct Check {
     file: Option<String>,
     /// A request that must succeed, as in `/health` or `POST /api/login`.
     http: Option<String>,
+    /// The request's.
     #[serde(deserialize_with = "or_empty")]
     #[schemars(extend("additionalProperties" = { "type": ["string", "number", "boolean"] }))]
     headers: BTreeMap<String, String>,

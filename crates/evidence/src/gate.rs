@@ -20,6 +20,7 @@ pub enum GateOutcome {
 /// ready with risks, and `allow` is only shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[schemars(rename = "GateWeight")]
 pub enum Weight {
     Block,
     Approve,
@@ -78,6 +79,7 @@ pub enum ClaimStatus {
 /// What a test showed of a claim. Only `passed` proves it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[schemars(rename = "ClaimShowing")]
 pub enum Showing {
     Failed,
     Passed,
@@ -125,6 +127,7 @@ pub struct GateClaim {
 /// `approved` is an assumed requirement whose present text a person has approved.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[schemars(rename = "RequirementStatus")]
 pub enum Authority {
     Authoritative,
     Approved,

@@ -1,6 +1,7 @@
 //! What a run leaves behind and how it is judged: ids, events, the verdict, receipts and redaction.
 //! Nothing here names a test framework.
 
+pub mod address;
 mod capture;
 mod decision;
 mod digest;
@@ -40,7 +41,7 @@ pub use receipt::{EVENTS_FILE, EvidenceFile, Predicate, RECEIPT_FILE, Receipt, S
 pub use record::{NamedRun, Record, RecordKind};
 pub use redact::{REDACTED, RedactedStream, Redactor, SHORTEST_DECLARED, is_secret_name};
 pub use shard::{MergedShard, Shard, TestSet};
-pub use signing::{PublicKey, SigningKey};
+pub use signing::{KEY_VARIABLE, PublicKey, SigningKey};
 pub use triage::{Author, Cause, Confidence, Ground, Group, Opinion};
 pub use verdict::{Counts, Outcome, Tally, TestResult, TestStatus, Verdict};
 pub use written::Written;

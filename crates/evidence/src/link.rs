@@ -45,6 +45,7 @@ pub enum CheckEnding {
 
 /// A test that was picked for a run, and why.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "ChosenTest")]
 pub struct Chosen {
     pub test: TestId,
     pub why: Vec<String>,

@@ -1,5 +1,6 @@
 //! The one error type: what happened, where, and what to try. It stays structured until it is rendered.
 
+use std::fmt::Display;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
@@ -32,8 +33,18 @@ impl Problem {
         self
     }
 
+    pub fn bad_argument(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::new("bad-argument", message, help)
+    }
+
+    /// `what` names a file that a later truegreen wrote.
+    pub fn newer_format(what: impl Display, version: impl Display, known: impl Display) -> Self {
+        let message = format!("{what} has format version {version}; this truegreen reads {known}.");
+        Self::new("newer-format", message, "Update truegreen.")
+    }
+
     /// A fault of ours, not of the caller.
-    pub fn internal(cause: impl std::fmt::Display) -> Self {
+    pub fn internal(cause: impl Display) -> Self {
         Self::new("internal", format!("truegreen hit an internal error: {cause}"), "Please report this as a bug.")
     }
 
@@ -52,7 +63,7 @@ impl Problem {
     }
 }
 
-impl std::fmt::Display for Problem {
+impl Display for Problem {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.message)
     }

@@ -10,6 +10,8 @@ use crate::id::random_bytes;
 const PRIVATE_PREFIX: &[u8] = b"\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20";
 const PUBLIC_PREFIX: &[u8] = b"\x30\x2a\x30\x05\x06\x03\x2b\x65\x70\x03\x21\x00";
 
+pub const KEY_VARIABLE: &str = "TRUEGREEN_SIGNING_KEY";
+
 pub struct SigningKey(Ed25519KeyPair);
 
 impl SigningKey {

@@ -78,6 +78,16 @@ pub fn safe(text: &str) -> String {
     printable(text).replace(['\n', '\t'], " ")
 }
 
+/// Whether a list with spaces between its words has this one.
+pub fn among(words: &str, word: &str) -> bool {
+    !word.is_empty() && words.contains(word) && words.split_ascii_whitespace().any(|known| known == word)
+}
+
+/// What the innermost of an error's causes says.
+pub fn root_cause(error: &dyn std::error::Error) -> String {
+    error.source().map_or_else(|| error.to_string(), root_cause)
+}
+
 /// The word that a JSON document has for a value.
 pub fn word(value: impl serde::Serialize) -> String {
     serde_json::to_value(value).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()

@@ -28,6 +28,7 @@ pub enum Confidence {
 
 /// One fact that a cause rests on.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[schemars(rename = "TriageGround")]
 pub struct Ground {
     /// An id in the pack of the group's first test, or `history` or `rerun`.
     pub evidence: String,
@@ -37,6 +38,7 @@ pub struct Ground {
 /// Failures, or blocking reasons, that belong together.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(rename = "TriageGroup")]
 pub struct Group {
     pub id: String,
     pub cause: Cause,
@@ -62,6 +64,7 @@ pub struct Group {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[schemars(rename = "OpinionAuthor")]
 pub enum Author {
     Agent,
 }

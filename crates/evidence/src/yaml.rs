@@ -45,8 +45,7 @@ impl Written {
     /// Refuses a file of a later format than `known`.
     pub fn check_version(&self, version: Option<u32>, known: u32) -> Result<()> {
         let Some(version) = version.filter(|version| *version > known) else { return Ok(()) };
-        let message = format!("{} has format version {version}; this truegreen reads {known}.", self.file);
-        Err(self.problem("newer-format", &["version"], message, "Update truegreen."))
+        Err(Problem::newer_format(&self.file, version, known).at(self.place(&["version"])))
     }
 
     pub fn location(&self, at: &serde_saphyr::Location) -> Location {

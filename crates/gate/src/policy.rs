@@ -9,9 +9,13 @@ use truegreen_evidence::gate::Weight::{Block, Risk};
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct BySeverity {
+    /// What a critical one weighs.
     pub critical: Option<Weight>,
+    /// What a high one weighs.
     pub high: Option<Weight>,
+    /// What a medium one weighs.
     pub medium: Option<Weight>,
+    /// What a low one weighs.
     pub low: Option<Weight>,
 }
 

@@ -54,7 +54,10 @@ fn argument(node: Node) -> Option<Argument> {
     Some(match node.kind() {
         Kind::Literal => Argument::Other(serde_json::from_str(node.text()).ok()?),
         Kind::Object => {
-            let option = |it: Node| Some((it.name().to_owned(), argument(it.initial_value()?)?));
+            // A key is written back as code.
+            let is_a_word = |key: &&str| !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphabetic());
+            let option =
+                |it: Node| Some((Some(it.name()).filter(is_a_word)?.to_owned(), argument(it.initial_value()?)?));
             Argument::Options(node.children().map(option).collect::<Option<_>>()?)
         }
         Kind::Template => {

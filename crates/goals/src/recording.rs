@@ -141,9 +141,7 @@ pub fn as_statements(file: &str, bytes: &[u8]) -> Result<(String, Vec<String>)> 
     let recording =
         Recording::deserialize(parsed.value.map_or(Value::Null, Value::from)).map_err(|it| unfit(it.to_string()))?;
     if recording.version > VERSION {
-        let message =
-            format!("The recording {file} has format version {}; this truegreen reads {VERSION}.", recording.version);
-        return Err(Problem::new("newer-format", message, "Update truegreen."));
+        return Err(Problem::newer_format(file, recording.version, VERSION));
     }
     let statements = |step: &Step| -> Result<Vec<String>> {
         let locator =
@@ -218,8 +216,7 @@ pub fn replay(task: &Task, file: &str, bytes: &[u8]) -> Result<Vec<Ready>> {
     match whole.get_number("version").and_then(|number| number.value.parse().ok()) {
         Some(VERSION) => {}
         Some(version @ 2..) => {
-            let message = format!("The recording {file} has format version {version}; this truegreen reads {VERSION}.");
-            return Err(Problem::new("newer-format", message, "Update truegreen."));
+            return Err(Problem::newer_format(file, version, VERSION));
         }
         _ => return Err(damaged(0, "it has no `version`")),
     }

@@ -75,8 +75,7 @@ pub fn general_path(path: &str) -> String {
 }
 
 fn is_same_site(a: &str, b: &str) -> bool {
-    let is_local = |host: &str| host == "localhost" || host.starts_with("127.");
-    b.is_empty() || (is_local(a) && is_local(b)) || a.rsplit('.').take(2).eq(b.rsplit('.').take(2))
+    b.is_empty() || truegreen_page::site::is_same_site(a, b)
 }
 
 fn is_private(key: &str) -> bool {

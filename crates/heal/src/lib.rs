@@ -10,7 +10,7 @@ mod effects;
 mod find;
 mod learn;
 mod ledger;
-mod locator;
+pub mod locator;
 mod memory;
 pub mod patch;
 mod probe;

@@ -1,10 +1,11 @@
-//! What workers ask. `js/playwright/locators` is the other end.
+//! What workers ask. `js/page/questions.ts` has the answers, as the other end reads them.
 
 use serde::{Deserialize, Serialize};
 use truegreen_page::Page;
 
 use crate::call::Call;
 use crate::effects::{Happening, Span};
+use crate::probe::Activity;
 
 #[derive(Debug, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase")]
@@ -31,11 +32,23 @@ pub struct LearnedUse {
 #[derive(Debug, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 pub enum ProbeQuestion {
-    /// Answer: an `Opening`.
+    /// Answer: an [`Opening`].
     Used {
         call: Box<Call>,
+        own_ms: f64,
         test_id_attribute: String,
         address: String,
+    },
+    /// A round of the wait. Answer: whether to look now.
+    Waited {
+        id: usize,
+        waited_ms: f64,
+        activity: Activity,
+    },
+    /// Its end. Answer: whether to decide now.
+    IsOver {
+        id: usize,
+        waited_ms: f64,
     },
     /// Answer: more needs, or a `Sight`. With no reads, it starts afresh.
     Look {
@@ -56,15 +69,46 @@ pub enum ProbeQuestion {
         id: usize,
         reply: Result<String, String>,
     },
-    /// The wait is over. Answer: the selector to go on with, or null.
+    /// The wait is over. Answer: a [`Decided`].
     Decide {
         id: usize,
-        late_by_ms: Option<u64>,
+        waited_ms: f64,
     },
     Caused {
         spans: Vec<ActionSpan>,
         log: Vec<Happening>,
     },
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Opening {
+    pub id: usize,
+    /// With the repairs that are already known.
+    pub selector: String,
+    pub is_repaired: bool,
+    pub look: When,
+    pub horizon_ms: f64,
+    pub blind_ms: f64,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum When {
+    Never,
+    /// For a call that does not wait.
+    Once,
+    Waiting,
+    /// For a call that expects to find nothing.
+    Afterwards,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Decided {
+    /// The one to go on with, if it was repaired just now.
+    pub selector: Option<String>,
+    /// What the call must fail with.
+    pub error: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]

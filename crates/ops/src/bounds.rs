@@ -92,8 +92,7 @@ impl Context {
                     && !output.join(".last-run.json").exists())
         };
         match args.value("--output").filter(holds_other_things) {
-            Some(output) => Err(Problem::new(
-                "bad-argument",
+            Some(output) => Err(Problem::bad_argument(
                 format!("Playwright empties its output folder, and {output:?} holds other things."),
                 "Name a new folder, or leave out `--output`.",
             )),
@@ -105,7 +104,7 @@ impl Context {
     fn check_any_word(&self, args: &Args, folder: &Path) -> Result<()> {
         if args.words().iter().any(|word| word.starts_with("--baset") || word.starts_with('@')) {
             let message = "`--basetemp`, which empties its folder, and files of arguments are not offered to agents.";
-            return Err(Problem::new("bad-argument", message, "Leave them out."));
+            return Err(Problem::bad_argument(message, "Leave them out."));
         }
         // A short flag may have its value joined to it.
         let joined = args.words().iter().filter(|word| word.starts_with('-')).filter_map(|word| word.get(2..));

@@ -135,7 +135,7 @@ fn choose(project: &Project, input: &CleanupInput) -> Result<Vec<Resource>> {
     if let Some(id) = input.forget.iter().find(|id| !all.iter().any(|resource| resource.id == **id)) {
         let help =
             suggestion(id, all.iter().map(|resource| resource.id.as_str())).unwrap_or("The ledger is empty.".into());
-        return Err(Problem::new("bad-argument", format!("The ledger has no resource {id:?}."), help));
+        return Err(Problem::bad_argument(format!("The ledger has no resource {id:?}."), help));
     }
     all.retain(|resource| input.profile.is_none() || resource.profile == input.profile);
     all.retain(|resource| input.forget.is_empty() || input.forget.contains(&resource.id));

@@ -47,6 +47,7 @@ pub struct Config {
     pub model: Option<String>,
     #[serde(deserialize_with = "or_empty")]
     pub goals: GoalsConfig,
+    /// YAML cases.
     #[serde(deserialize_with = "or_empty")]
     pub cases: CasesConfig,
     /// Other levels for reasons, by code.
@@ -88,12 +89,12 @@ pub struct Config {
 pub struct SuiteConfig {
     /// The default is chosen by the folder's files.
     pub framework: Option<truegreen_runner::Framework>,
-    /// Where it runs, from the project's root.
+    /// Where it runs, from the project's root. The default is the current folder if it has a config, else the root.
     pub folder: Option<String>,
     /// Arguments for the framework, one to an item.
     #[serde(deserialize_with = "or_empty")]
     pub args: Vec<String>,
-    /// Environment variables. They replace those of the caller.
+    /// Environment variables. They replace those of the caller, and may hold `${ENV:NAME}`.
     #[serde(deserialize_with = "or_empty")]
     #[schemars(extend("additionalProperties" = { "type": ["string", "number", "boolean"] }))]
     pub env: BTreeMap<String, String>,
@@ -187,7 +188,7 @@ impl Default for WarmConfig {
 
 impl WarmConfig {
     pub fn idle(&self) -> std::time::Duration {
-        crate::table::duration("`idle`", &self.idle).unwrap_or_default()
+        crate::input::duration("`idle`", &self.idle).unwrap_or_default()
     }
 }
 
@@ -209,8 +210,10 @@ pub struct PagesConfig {
 pub struct GoalsConfig {
     /// The default of `--goals` outside CI.
     pub mode: Option<GoalMode>,
+    /// The budget of one goal. A replay uses none of it.
     #[serde(deserialize_with = "or_empty")]
     pub per_goal: Budget,
+    /// The budget of all goals of a run together.
     #[serde(deserialize_with = "or_empty")]
     pub per_run: Budget,
 }
@@ -222,6 +225,7 @@ pub struct SourceConfig {
     /// When given, only these.
     #[serde(deserialize_with = "or_empty")]
     pub include: Vec<String>,
+    /// Not these. A folder takes all that is in it, and this file always counts.
     #[serde(deserialize_with = "or_empty")]
     pub exclude: Vec<String>,
     /// Count Markdown and other documentation too, as a site that is built from it should.
@@ -268,10 +272,10 @@ impl Config {
         }
         for time in [&config.goals.per_goal.time, &config.goals.per_run.time].into_iter().flatten() {
             let wrong = |problem: Problem| Problem { code: "bad-config".into(), ..problem }.at(written.place(&[time]));
-            crate::table::duration("`time`", time).map_err(wrong)?;
+            crate::input::duration("`time`", time).map_err(wrong)?;
         }
         let wrong = |problem: Problem| Problem { code: "bad-config".into(), ..problem }.at(written.place(&["idle"]));
-        crate::table::duration("`idle`", &config.warm.idle).map_err(wrong)?;
+        crate::input::duration("`idle`", &config.warm.idle).map_err(wrong)?;
         let mut codes = config.levels.keys().chain(config.overrides.iter().flat_map(|entry| entry.levels.keys()));
         if let Some(code) = codes.find(|code| rule(code).is_none()) {
             let help = suggestion(code, RULES.iter().map(|rule| rule.code)).unwrap_or_default();

@@ -7,17 +7,19 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use truegreen_environment::Secrets;
+use truegreen_evidence::KEY_VARIABLE;
 use truegreen_evidence::{Counts, Redactor, RunId};
 use truegreen_runner::Stop;
 use truegreen_runner::playwright::{Install, Output};
 use truegreen_store::OpenQuestion;
-use truegreen_store::keys::KEY_VARIABLE;
 
 use crate::config::Config;
 use crate::demo::Scene;
 use crate::heal::HealDocument;
 use crate::root_of;
 use crate::run::RunDocument;
+
+pub(crate) const OUR_SECRETS: [&str; 2] = [KEY_VARIABLE, "TRUEGREEN_TOKEN"];
 
 /// What only the Node process that hosts us knows.
 #[derive(Debug, Clone, Deserialize)]
@@ -90,6 +92,13 @@ impl Context {
 
     pub(crate) fn key_from_environment(&self) -> Option<&str> {
         self.host.variables.get(KEY_VARIABLE).map(String::as_str)
+    }
+
+    /// For a program that is not ours, which must be able neither to sign nor to call our server.
+    pub(crate) fn variables_for_others(&self) -> BTreeMap<String, String> {
+        let mut variables = self.host.variables.clone();
+        variables.retain(|name, _| !OUR_SECRETS.iter().any(|ours| name.eq_ignore_ascii_case(ours)));
+        variables
     }
 
     /// It knows today's secrets. With a config that cannot be read, those are the ones that their names give away.

@@ -33,6 +33,7 @@ pub struct DemoInput {
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(untagged)]
+#[schemars(rename = "SceneDocument")]
 pub enum Shown {
     Run(Box<RunDocument>),
     Verify(Box<VerifyDocument>),

@@ -47,8 +47,8 @@ pub fn same_again(context: &Context, run: &str) -> Result<(PathBuf, Value)> {
     let store = store_of(context);
     let tally = store.examine(&store.find(run)?)?.tally;
     let start = tally.start.as_ref().filter(|start| start.purpose == Purpose::Test);
-    let start = start
-        .ok_or_else(|| Problem::new("bad-argument", "That is no run of tests.", "`truegreen history` lists those."))?;
+    let start =
+        start.ok_or_else(|| Problem::bad_argument("That is no run of tests.", "`truegreen history` lists those."))?;
     // The suite has its own arguments, and giving them again would make the run a filtered one.
     let own = Project::open(context)?.config.suite(&start.suite.name)?.args;
     let all = Args::new(&start.args);

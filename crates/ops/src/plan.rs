@@ -11,10 +11,12 @@ use truegreen_source::{Overlay, Workspace};
 
 use crate::cases::suite::gather;
 use crate::project::Project;
+use crate::run::play_cases_first;
 use crate::shards::{PlanFile, PlannedPart, split};
 use crate::suite::Suite;
 use crate::table::schema_name;
 use crate::{Context, Effect, Operation};
+use truegreen_runner::playwright::Args;
 
 const MOST_SHARDS: u32 = 10_000;
 
@@ -24,7 +26,7 @@ schema_name!(PlanSchema, "truegreen.plan/1");
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct PlanInput {
-    /// The filters and flags of `playwright test`.
+    /// The filters and flags of `playwright test` or `pytest`.
     #[schemars(extend("x-positional" = "playwright"))]
     pub args: Vec<String>,
     /// The default goes by the files that are named, and then by the project.
@@ -89,7 +91,7 @@ impl Operation for Plan {
             &Framework::with(input.framework, &input.args),
         )?
         .under(&project, input.profile.as_deref())?;
-        let wrong = |message| Err(Problem::new("bad-argument", message, "Write `plan --shards N --out FILE`."));
+        let wrong = |message| Err(Problem::bad_argument(message, "Write `plan --shards N --out FILE`."));
         let shards = match input.shards {
             None if input.out.is_none() && input.durations.is_empty() => return list(context, &project, &suite),
             None => return wrong("--out and --durations have a meaning only with --shards.".to_owned()),
@@ -124,8 +126,7 @@ pub(crate) fn list(context: &Context, project: &Project, suite: &Suite) -> Resul
         Framework::Playwright => &["--list", "--reporter=null"],
         Framework::Pytest => &["--collect-only"],
         Framework::Cypress => {
-            return Err(Problem::new(
-                "bad-argument",
+            return Err(Problem::bad_argument(
                 "Cypress cannot list its tests without running them.",
                 "Name the specs to run.",
             ));
@@ -135,21 +136,24 @@ pub(crate) fn list(context: &Context, project: &Project, suite: &Suite) -> Resul
     launch.args.append(&Vec::from_iter(listing.iter().map(|word| word.to_string())));
     launch.is_inner = true;
     launch.output = Output::Discard;
-    let full = launch.selection.full;
+    let mut listing = Listing { is_full: launch.selection.full, ..Listing::default() };
     launch.cases = gather(context, project, &Workspace::new(&project.root, Overlay::new()), &launch)?;
+    if launch.args.framework() == Framework::Pytest {
+        let args = Args::new(&["--list".to_owned()]);
+        play_cases_first(&launch, args, &context.redactor(), &mut listing, &context.stop)?;
+    }
     let mut executor: Box<dyn Executor> = match launch.install {
         Some(_) => Box::new(Playwright::new(launch, context.redactor())),
         None if launch.args.framework() == Framework::Pytest => Box::new(Adapter::new(launch, context.redactor())?),
         None => Box::new(Alone::new(launch, context.redactor())?),
     };
-    let mut listing = Listing::default();
     Stage::open()?.supervise(&mut *executor, &mut listing, &context.stop)?;
     let is_ready = executor.has_ended() && listing.failures.is_empty() && !listing.tests.is_empty();
     Ok(PlanDocument {
         schema: PlanSchema::Current,
         outcome: if is_ready { PlanOutcome::Ready } else { PlanOutcome::Unproven },
         suite: suite.reference.clone(),
-        full,
+        full: listing.is_full,
         tests: listing.tests,
         failures: listing.failures,
         parts: Vec::new(),
@@ -159,6 +163,7 @@ pub(crate) fn list(context: &Context, project: &Project, suite: &Suite) -> Resul
 
 #[derive(Default)]
 struct Listing {
+    is_full: bool,
     tests: Vec<PlannedTest>,
     failures: Vec<Failure>,
 }
@@ -167,6 +172,7 @@ impl Journal for Listing {
     fn record(&mut self, _witness: Witness, fact: Fact) -> Result<()> {
         match fact {
             Fact::TestPlanned(test) => self.tests.push(test),
+            Fact::Selection(selection) => self.is_full &= selection.full,
             Fact::RunFailure(failure) => self.failures.push(failure),
             _ => {}
         }

@@ -25,8 +25,7 @@ impl Project {
     pub fn open(context: &Context) -> Result<Self> {
         let cwd = &context.host.cwd;
         if !cwd.is_dir() {
-            return Err(Problem::new(
-                "bad-argument",
+            return Err(Problem::bad_argument(
                 format!("{} is not a folder.", cwd.display()),
                 "Name the project's folder.",
             ));
@@ -44,8 +43,7 @@ impl Project {
     /// Writes one of the records that a team commits. `file` is from the root.
     pub fn write_shared(&self, file: &str, text: &str) -> Result<PathBuf> {
         let path = self.root.join(file);
-        std::fs::create_dir_all(path.parent().unwrap_or(&path)).could_not("create", &path)?;
-        truegreen_store::write_atomically(&path, text.as_bytes()).map(|()| path)
+        truegreen_store::write_file(&path, text.as_bytes()).map(|()| path)
     }
 
     pub fn policy(&self, strict: bool) -> Result<Policy> {

@@ -12,11 +12,12 @@ use truegreen_runner::Trials;
 use truegreen_runner::playwright::NetworkWork;
 use truegreen_source::{Overlay, Workspace};
 
+use crate::input::{duration, named_among};
 use crate::project::Project;
 use crate::run::Supervised;
 use crate::signed::Signed;
 use crate::suite::Suite;
-use crate::table::{duration, named_among, schema_name};
+use crate::table::schema_name;
 use crate::{Context, Effect, Notice, Operation};
 
 schema_name!(ProveSchema, "truegreen.prove/1");
@@ -78,7 +79,7 @@ fn share(text: &str) -> Result<f64> {
     let share = number.map(|number| if number > 1.0 || text.contains('%') { number / 100.0 } else { number });
     share.filter(|share| (0.0..=1.0).contains(share)).ok_or_else(|| {
         let message = format!("--min-caught needs a share of the faults, and {text:?} is not one.");
-        Problem::new("bad-argument", message, "Write it as in `80%` or `0.8`.")
+        Problem::bad_argument(message, "Write it as in `80%` or `0.8`.")
     })
 }
 

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use truegreen_evidence::{Result, RunId};
 use truegreen_store::{RunStatus, RunSummary};
 
+use crate::input::duration;
 use crate::project::store_of;
-use crate::table::{duration, schema_name};
+use crate::table::schema_name;
 use crate::{Context, Effect, Operation};
 
 const KEPT: u32 = 100;

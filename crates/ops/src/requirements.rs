@@ -63,7 +63,7 @@ impl Requirements {
                 let help = "Name a YAML or JSON file, or a folder of them. `truegreen init requirement` prints one.";
                 match given.is_empty() {
                     true => project.config.written.problem("bad-config", &["requirements", name], message, help),
-                    false => Problem::new("bad-argument", message, help),
+                    false => Problem::bad_argument(message, help),
                 }
             })?);
             named.push(relative(&dunce::canonicalize(&path).unwrap_or(path), &project.root));

@@ -54,8 +54,7 @@ impl Operation for ShowResult {
             wait_for_news(context, &store, &id, until);
         }
         if input.max_tokens.is_some() && input.test.is_none() {
-            return Err(Problem::new(
-                "bad-argument",
+            return Err(Problem::bad_argument(
                 "--max-tokens bounds one test's evidence.",
                 "Name the test with `--test`.",
             ));
@@ -106,9 +105,13 @@ fn add_packs(document: &mut RunDocument, packs: &Packs, most_tokens: Option<u32>
     document.packs = packs.iter().map(|pack| pack.fitted(room / packs.len())).collect();
 }
 
+/// A short word such as "add" is also hex, and should not be taken for an id.
+pub(crate) fn is_id_of(test: &TestId, name: &str) -> bool {
+    name.len() >= 4 && test.as_str().starts_with(name)
+}
+
 pub(crate) fn choose(run: &RunId, tests: &[TestResult], name: &str) -> Result<HashSet<TestId>> {
-    // A short word such as "add" is also hex, and should not be taken for an id.
-    let by_id = |id: &TestId| name.len() >= 4 && id.as_str().starts_with(name);
+    let by_id = |id: &TestId| is_id_of(id, name);
     let is_id = tests.iter().any(|test| by_id(&test.id));
     let chosen = tests.iter().filter(|test| if is_id { by_id(&test.id) } else { test.title.contains(name) });
     let chosen: HashSet<TestId> = chosen.map(|test| test.id.clone()).collect();

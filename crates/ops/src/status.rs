@@ -146,7 +146,7 @@ impl Operation for Cancel {
         let id = match input.run {
             Some(_) if input.standby => {
                 let help = "Use `cancel [RUN]`, or `cancel --standby`.";
-                return Err(Problem::new("bad-argument", "--standby stops no run, so it takes none.", help));
+                return Err(Problem::bad_argument("--standby stops no run, so it takes none.", help));
             }
             None if input.standby => return Ok(stop_standby(context, &store)),
             Some(name) => store.find(&name)?,

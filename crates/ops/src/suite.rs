@@ -140,7 +140,7 @@ impl Suite {
 
     /// For a command whose runs are its own business.
     pub fn inner_launch(&self, context: &Context, project: &Project, command: &str) -> Result<Launch> {
-        let wrong = |message: String, help| Err(Problem::new("bad-argument", message, help));
+        let wrong = |message: String, help| Err(Problem::bad_argument(message, help));
         if self.args.hand_over() {
             let message = format!("--ui, --debug and --list hand over to Playwright, so {command} would see nothing.");
             return wrong(message, "Leave them out.");
@@ -177,7 +177,7 @@ impl Suite {
         if let Some(profile) = environment.profile.as_ref().filter(|it| it.read_only && !is_playwrights) {
             let message =
                 format!("The profile {} is read-only, and only Playwright's writes can be stopped.", profile.name);
-            return Err(Problem::new("bad-argument", message, "Run this suite under another profile."));
+            return Err(Problem::bad_argument(message, "Run this suite under another profile."));
         }
         variables.extend(environment.added.clone());
         let mut variables = without_our_keys(context, project, variables)?;

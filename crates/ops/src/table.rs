@@ -38,7 +38,7 @@ pub trait Operation {
     fn read_input(input: Value) -> Result<Self::Input> {
         serde_json::from_value(input).map_err(|error| {
             let message = format!("The input of {} is wrong: {error}.", Self::NAME);
-            Problem::new("bad-argument", message, format!("`truegreen {} --help` lists what it takes.", Self::NAME))
+            Problem::bad_argument(message, format!("`truegreen {} --help` lists what it takes.", Self::NAME))
         })
     }
 }
@@ -122,17 +122,13 @@ pub fn invoke(operation: &str, input: Value, context: &Context) -> Result<Box<dy
     let is_agent = context.caller == Caller::Agent;
     let entry =
         TABLE.iter().find(|entry| entry.name == operation && (entry.is_tool || !is_agent)).ok_or_else(|| {
-            Problem::new(
-                "bad-argument",
-                format!("There is no operation {operation:?}."),
-                "`truegreen --help` lists them.",
-            )
+            Problem::bad_argument(format!("There is no operation {operation:?}."), "`truegreen --help` lists them.")
         })?;
     if is_agent {
         let schema = (entry.input_schema)().to_value();
         let is_barred = |name: &&String| schema["properties"][name]["x-agent"] == false;
         if let Some(name) = input.as_object().and_then(|fields| fields.keys().find(is_barred)) {
-            return Err(Problem::new("bad-argument", format!("`{name}` is not offered to agents."), "Leave it out."));
+            return Err(Problem::bad_argument(format!("`{name}` is not offered to agents."), "Leave it out."));
         }
     }
     (entry.handler)(context, input)
@@ -165,24 +161,3 @@ macro_rules! schema_name {
     };
 }
 pub(crate) use schema_name;
-
-/// The items that lists with commas name. `what` is the word for one of them.
-pub(crate) fn named_among<T: Copy>(lists: &[String], all: &[(&str, T)], what: &str) -> Result<Vec<T>> {
-    let item = |word: &str| {
-        all.iter().find(|(name, _)| *name == word).map(|(_, item)| *item).ok_or_else(|| {
-            let help =
-                truegreen_evidence::text::suggestion(word, all.iter().map(|(name, _)| *name)).unwrap_or_default();
-            Problem::new("bad-argument", format!("{word:?} is no {what}."), help)
-        })
-    };
-    lists.iter().flat_map(|list| list.split(',')).map(str::trim).map(item).collect()
-}
-
-/// `flag` names the input in the error.
-pub(crate) fn duration(flag: &str, text: &str) -> Result<std::time::Duration> {
-    const LONGEST: std::time::Duration = std::time::Duration::from_secs(100 * 365 * 86_400);
-    humantime::parse_duration(text).ok().filter(|duration| *duration <= LONGEST).ok_or_else(|| {
-        let message = format!("{flag} needs a length of time with its unit, and {text:?} is not one.");
-        Problem::new("bad-argument", message, "Write it as in `500ms`, `90s`, `10m`, `2h` or `30d`.")
-    })
-}

@@ -57,7 +57,7 @@ fn manifest_in(folder: &Path) -> Option<Value> {
 
 /// Gives what it printed.
 fn run(context: &Context, folder: &Path, words: &[&str]) -> Result<String> {
-    let (variables, line) = (&context.host.variables, words.join(" "));
+    let (variables, line) = (&context.variables_for_others(), words.join(" "));
     let failed = |why: String| {
         Problem::new("package-manager", format!("`{line}` failed: {why}"), "Run it yourself to see all that it says.")
     };
@@ -92,11 +92,7 @@ impl Operation for Update {
 
     fn perform(context: &Context, UpdateInput { check, yes }: UpdateInput) -> Result<UpdateDocument> {
         if check && yes {
-            return Err(Problem::new(
-                "bad-argument",
-                "`--check` installs nothing, and `--yes` does.",
-                "Give one of them.",
-            ));
+            return Err(Problem::bad_argument("`--check` installs nothing, and `--yes` does.", "Give one of them."));
         }
         let declared = |folder| {
             let manifest = manifest_in(folder)?;

@@ -4,8 +4,8 @@ use truegreen_environment::Variables;
 use truegreen_evidence::text::nearest;
 use truegreen_evidence::{Problem, Result};
 use truegreen_runner::variables::is_essential;
-use truegreen_store::keys::KEY_VARIABLE;
 
+use crate::context::OUR_SECRETS;
 use crate::models::Provider;
 use crate::project::Project;
 use crate::{Context, Notice};
@@ -14,7 +14,7 @@ use crate::{Context, Notice};
 pub(crate) fn without_our_keys(context: &Context, project: &Project, mut variables: Variables) -> Result<Variables> {
     let provider = Provider::chosen(context, project)?;
     let keys = provider.iter().filter_map(|it| it.name.service()).flat_map(|service| service.key_variables());
-    let ours: Vec<&&str> = keys.chain(&[KEY_VARIABLE, "TRUEGREEN_TOKEN"]).collect();
+    let ours: Vec<&&str> = keys.chain(&OUR_SECRETS).collect();
     variables.retain(|name, _| !ours.iter().any(|ours| name.eq_ignore_ascii_case(ours)));
     Ok(variables)
 }
@@ -27,11 +27,11 @@ impl Narrowing {
     pub fn of(context: &Context, is_clean: bool, passed: &[String]) -> Result<Option<Self>> {
         if !is_clean && !passed.is_empty() {
             let help = "Add `--clean-env`. Without it, tests get every variable.";
-            return Err(Problem::new("bad-argument", "--pass-env names what --clean-env lets through.", help));
+            return Err(Problem::bad_argument("--pass-env names what --clean-env lets through.", help));
         }
         if passed.iter().any(|name| name.contains('=')) {
             let help = "Set the variable in the shell, and give only its name.";
-            return Err(Problem::new("bad-argument", "--pass-env takes a name, and no value.", help));
+            return Err(Problem::bad_argument("--pass-env takes a name, and no value.", help));
         }
         let names: Vec<String> =
             passed.iter().flat_map(|list| list.split(',')).map(|it| it.trim().to_owned()).collect();

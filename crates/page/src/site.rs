@@ -1,16 +1,7 @@
 //! Whose an address is.
 
+use truegreen_evidence::address::is_loopback;
 use url::{Host, Url};
-
-/// Servers print 0.0.0.0 as their address, and people paste it.
-pub fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
-        Some(Host::Ipv4(address)) => address.is_loopback() || address.is_unspecified(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    }
-}
 
 /// As a browser tells sites apart, so ports and subdomains do not count.
 pub fn site(url: &Url) -> Option<&str> {
@@ -18,5 +9,25 @@ pub fn site(url: &Url) -> Option<&str> {
         Host::Domain(_) if is_loopback(url) => Some("localhost"),
         Host::Domain(name) => psl::domain_str(name).or(Some(name)),
         _ => url.host_str(),
+    }
+}
+
+/// Of two hosts' names.
+pub fn is_same_site(a: &str, b: &str) -> bool {
+    let whose = |host: &str| {
+        let url = Url::parse(&format!("http://{host}")).ok()?;
+        if is_loopback(&url) { Some("localhost") } else { site(&url) }.map(str::to_owned)
+    };
+    whose(a) == whose(b)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_same_site;
+
+    #[test]
+    fn a_public_suffix_is_nobodys() {
+        assert!(is_same_site("api.shop.co.uk", "shop.co.uk") && is_same_site("127.0.0.1", "localhost"));
+        assert!(!is_same_site("tracker.co.uk", "shop.co.uk"));
     }
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use heck::ToSnakeCase;
 use regex::Regex;
 use serde_json::Value;
-use truegreen_page::site::is_loopback;
+use truegreen_evidence::address::is_loopback;
 use url::Url;
 
 use crate::traffic::Call;

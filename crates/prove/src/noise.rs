@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use schemars::JsonSchema;
 use serde::Serialize;
-use truegreen_page::site::{is_loopback, site};
+use truegreen_evidence::address::is_loopback;
+use truegreen_page::site::site;
 use url::Url;
 
 use crate::endpoint::Endpoint;
@@ -26,6 +27,7 @@ pub enum WhyLeftOut {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[schemars(rename = "LeftOutRequest")]
 pub struct LeftOut {
     pub request: String,
     pub why: WhyLeftOut,

@@ -47,6 +47,7 @@ pub struct TriedFault {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(rename = "ProveScore")]
 pub struct Score {
     pub caught: usize,
     pub broke: usize,

@@ -18,7 +18,7 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 use truegreen_evidence::{Problem, Result};
 
-pub use api::client::{http_client, is_loopback};
+pub use api::client::http_client;
 pub use choice::{Choice, Chosen, invalid};
 pub use service::Service;
 

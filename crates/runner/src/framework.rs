@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use truegreen_evidence::text::among;
 use truegreen_evidence::text::word;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -62,10 +63,6 @@ const CYPRESS: Flags = Flags {
     switches: "--e2e --headed --headless --no-runner-ui --quiet --record --runner-ui",
 };
 
-pub(crate) fn is_among(list: &str, flag: &str) -> bool {
-    list.split_whitespace().any(|known| known == flag)
-}
-
 impl Framework {
     pub fn named(name: &str) -> Option<Self> {
         serde_json::from_value(name.into()).ok()
@@ -95,7 +92,7 @@ impl Framework {
     /// A flag that we do not know may be a filter.
     pub(crate) fn may_select(self, flag: &str) -> bool {
         let Flags { filters, take_one, switches, .. } = self.flags();
-        is_among(filters, flag) || !(is_among(switches, flag) || is_among(take_one, flag))
+        among(filters, flag) || !(among(switches, flag) || among(take_one, flag))
     }
 
     pub(crate) fn takes(self, flag: &str, next: Option<&String>) -> Takes {
@@ -106,13 +103,10 @@ impl Framework {
             (Self::Playwright, "--project") => Takes::Many,
             (Self::Playwright, "--debug" | "--only-changed" | "--shuffle" | "--update-snapshots") => Takes::MaybeOne,
             (Self::Pytest, "-p" | "--override-ini") | (Self::Cypress, "--config" | "--env" | "--project") => Takes::One,
-            _ if is_among(self.flags().take_one, flag) => Takes::One,
+            _ if among(self.flags().take_one, flag) => Takes::One,
             (Self::Playwright, _) => Takes::Nothing,
             // Each plugin brings flags of its own.
-            _ if is_among(self.flags().switches, flag)
-                || is_among(self.filters(), flag)
-                || next.is_some_and(names_tests) =>
-            {
+            _ if among(self.flags().switches, flag) || among(self.filters(), flag) || next.is_some_and(names_tests) => {
                 Takes::Nothing
             }
             _ => Takes::MaybeOne,

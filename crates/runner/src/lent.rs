@@ -26,7 +26,7 @@ impl Lent {
                 goes_on = stopped.recv_timeout(BETWEEN_READS) == Err(RecvTimeoutError::Timeout);
                 for (file, out) in &mut outputs {
                     while let Ok(read @ 1..) = file.read(&mut buffer) {
-                        write_patiently(&mut *out, &buffer[..read]);
+                        let _ = write_patiently(&mut *out, &buffer[..read]);
                     }
                 }
             }
@@ -45,16 +45,17 @@ impl Drop for Lent {
 }
 
 /// Node makes a pipe non-blocking for everyone who shares it. A reader that has gone away is no error of ours.
-pub fn write_patiently(mut out: impl Write, mut bytes: &[u8]) {
+pub fn write_patiently(mut out: impl Write, mut bytes: &[u8]) -> std::io::Result<()> {
     loop {
         let result = if bytes.is_empty() { out.flush().map(|()| 0) } else { out.write(bytes) };
         match result {
-            Ok(0) => return,
+            Ok(0) => return Ok(()),
             Ok(written) => bytes = &bytes[written..],
             Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {
                 std::thread::sleep(Duration::from_millis(1));
             }
-            Err(_) => return,
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => return Ok(()),
+            Err(error) => return Err(error),
         }
     }
 }

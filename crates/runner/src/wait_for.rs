@@ -1,9 +1,10 @@
 //! `--wait-for`: holds the run until the app answers.
 
-use std::error::Error;
 use std::time::{Duration, Instant};
 
 use reqwest::{Client, Url, redirect};
+use truegreen_evidence::address::is_loopback;
+use truegreen_evidence::text::root_cause;
 use truegreen_evidence::{Interruption, Problem, Result};
 
 use crate::supervisor::{TICK, runtime};
@@ -25,7 +26,7 @@ impl AppUrl {
     pub fn parse(text: &str) -> Result<Self> {
         Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https")).map(Self).ok_or_else(|| {
             let help = "Give the whole address, as in `--wait-for http://localhost:3000/health`.";
-            Problem::new("bad-argument", "--wait-for needs an http or https URL.", help)
+            Problem::bad_argument("--wait-for needs an http or https URL.", help)
         })
     }
 
@@ -64,10 +65,7 @@ impl AppUrl {
         let _ = rustls::crypto::ring::default_provider().install_default();
         // Only the status is read, and development servers sign their own certificates.
         let builder = Client::builder().danger_accept_invalid_certs(true).redirect(redirect::Policy::none());
-        let host = self.0.host_str().unwrap_or_default();
-        let is_local =
-            host == "localhost" || host.ends_with(".localhost") || host.starts_with("127.") || host == "[::1]";
-        let builder = if is_local { builder.no_proxy() } else { builder };
+        let builder = if is_loopback(&self.0) { builder.no_proxy() } else { builder };
         builder.timeout(TIME_TO_ANSWER).build().map_err(Problem::internal)
     }
 
@@ -77,10 +75,7 @@ impl AppUrl {
         match client.get(self.0.clone()).send().await {
             Ok(response) if (200..=403).contains(&response.status().as_u16()) => Ok(()),
             Ok(response) => Err(format!("it answered {}", response.status())),
-            Err(error) => {
-                let causes = std::iter::successors(Some(&error as &dyn Error), |&cause| cause.source());
-                Err(causes.last().map(ToString::to_string).unwrap_or_default())
-            }
+            Err(error) => Err(root_cause(&error)),
         }
     }
 }

@@ -171,7 +171,7 @@ impl Cookie {
         let host = url.host_str().unwrap_or_default();
         let is_its_host = host == self.domain.trim_start_matches('.')
             || (self.domain.starts_with('.') && host.ends_with(&self.domain));
-        let is_safe = !self.secure || url.scheme() == "https" || truegreen_page::site::is_loopback(url);
+        let is_safe = !self.secure || url.scheme() == "https" || truegreen_evidence::address::is_loopback(url);
         is_its_host && is_safe && url.path().starts_with(&self.path)
     }
 }

@@ -9,7 +9,7 @@ pub mod repro;
 mod stable;
 pub mod testability;
 
-pub use checks::links::{LinkChecker, is_safe_to_follow};
+pub use checks::links::LinkChecker;
 pub use checks::{Judged, Subject, judge};
 pub use finding::{BaselineStatus, Check, PageFinding, Severity};
 pub use report::{BaselineCounts, CheckResult, CheckStatus, Grade, Report, ScannedPage, Vitals};

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
-use truegreen_page::site::is_loopback;
+use truegreen_evidence::address::is_loopback;
 use url::Url;
 
 /// Stands for a hash in a file's name.
@@ -28,7 +28,7 @@ pub fn without_hashes(path: &str) -> String {
     static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[A-Za-z0-9]+").expect("valid"));
     // Rollup's and esbuild's eight characters, and Next's build id.
     static BUNDLED: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"([-.])([A-Za-z0-9_-]{8})(\.[a-z0-9.]+)$|(/_next/static/)([\w-]{20,})(/)").expect("valid")
+        Regex::new(r"([-.])([A-Za-z0-9_-]{8})(\.[a-z0-9.]+)$|(/_next/static/)([A-Za-z0-9_-]{20,})(/)").expect("valid")
     });
     let bundled = |found: &Captures| {
         let [before, word, after] = found.extract().1;

@@ -44,6 +44,8 @@ pub enum Kind {
     Constant,
     Tuple,
     List,
+    /// A generator expression or a lambda, which does nothing until it is used.
+    Lazy,
     Compare,
     And,
     Or,
@@ -113,6 +115,7 @@ fn describe(node: Any) -> (Kind, String) {
         Any::ExprCall(_) => Kind::Call,
         Any::ExprNumberLiteral(_) | Any::ExprBooleanLiteral(_) | Any::ExprNoneLiteral(_) => Kind::Constant,
         Any::ExprTuple(_) => Kind::Tuple,
+        Any::ExprGenerator(_) | Any::ExprLambda(_) => Kind::Lazy,
         Any::ExprList(_) => Kind::List,
         Any::ExprBoolOp(it) if it.op.is_or() => Kind::Or,
         Any::ExprBoolOp(_) => Kind::And,

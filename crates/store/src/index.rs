@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use rusqlite::{Connection, ErrorCode};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use truegreen_evidence::{Counts, Digest, Outcome, Purpose, Result, RunId, SuiteRef};
+use truegreen_evidence::{Counts, Digest, EVENTS_FILE, Outcome, Purpose, RECEIPT_FILE, Result, RunId, SuiteRef};
 
 use crate::{Examined, ExaminedRecord, RunStatus, Store};
 
@@ -86,16 +86,20 @@ impl Store {
         let (mut rows, mut learned) = (Vec::with_capacity(ids.len()), Vec::new());
         for id in ids {
             // SQLite does not notice a changed byte inside a value, so each row carries its digest.
-            let sound = known.remove(id.as_str()).filter(|(text, digest)| Digest::of(text).short() == digest);
+            let stamp = self.stamp(id);
+            let seal = |text: &str| Digest::of_parts([text, &stamp]).short().to_owned();
+            let sound = known.remove(id.as_str()).filter(|(text, digest)| seal(text) == *digest);
             rows.push(sound.and_then(|(text, _)| serde_json::from_str(&text).ok()).unwrap_or_else(|| {
                 let (row, is_settled) = self.row(id);
-                learned.extend(serde_json::to_string(&row).ok().filter(|_| is_settled).map(|text| (id, text)));
+                learned.extend(
+                    serde_json::to_string(&row).ok().filter(|_| is_settled).map(|text| (id, seal(&text), text)),
+                );
                 row
             }));
         }
         let change = index.transaction()?;
-        for (id, text) in &learned {
-            let values = (id.as_str(), text, Digest::of(text).short().to_owned());
+        for (id, digest, text) in &learned {
+            let values = (id.as_str(), text, digest);
             change.execute("INSERT OR REPLACE INTO runs_v1 VALUES (?1, ?2, ?3)", values)?;
         }
         for gone in known.keys() {
@@ -103,6 +107,12 @@ impl Store {
         }
         change.commit()?;
         Ok(rows)
+    }
+
+    /// It changes when the run's log or receipt is edited, and the row is then made again.
+    fn stamp(&self, id: &RunId) -> String {
+        let of = |name| fs::metadata(self.run_folder(id).join(name)).map(|it| (it.len(), it.modified().ok())).ok();
+        format!("{:?}", [EVENTS_FILE, RECEIPT_FILE].map(of))
     }
 
     /// Also says whether the row can be kept: that of a live or damaged run may yet change.

@@ -5,11 +5,9 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
-use truegreen_evidence::{Problem, Result, SigningKey, text};
+use truegreen_evidence::{KEY_VARIABLE, Problem, Result, SigningKey, text};
 
 use crate::write_new;
-
-pub const KEY_VARIABLE: &str = "TRUEGREEN_SIGNING_KEY";
 
 /// The user's key file, whether or not it exists yet.
 pub fn local_key_path() -> Result<PathBuf> {

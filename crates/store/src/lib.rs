@@ -1,6 +1,7 @@
 //! The `.truegreen` folder: run folders, their index, the state, locks and caches. Also the user's signing key.
 
 mod examine;
+mod files;
 mod index;
 pub mod keys;
 mod new_run;
@@ -11,7 +12,7 @@ mod scans;
 mod state;
 
 use std::fs::{self, File, TryLockError};
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -19,6 +20,7 @@ use serde::de::DeserializeOwned;
 use truegreen_evidence::{Digest, IoContext, Problem, Result, RunId};
 
 pub use examine::{Examined, RunStatus, examine_folder};
+pub use files::{replace, write_atomically, write_file, write_new};
 pub use index::RunSummary;
 pub use new_run::NewRun;
 pub use output::{EVIDENCE_FOLDER, TestOutput, read_output};
@@ -205,48 +207,6 @@ impl Store {
     }
 }
 
-/// The file is wholly old or wholly new, whenever the process ends.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let file = staged(path, bytes, 0o666)?;
-    file.persist(path).map(drop).map_err(|failed| Problem::io("write", path, &failed.error))
-}
-
-/// Like `write_atomically`, for a file of the user's: its permissions stay, and so does a link to it.
-pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let path = &fs::canonicalize(path).could_not("write", path)?;
-    // Renaming would get round the file's own permissions.
-    let permissions =
-        File::options().append(true).open(path).and_then(|file| file.metadata()).could_not("write", path)?;
-    let file = staged(path, bytes, 0o600)?;
-    let settled = file.as_file().set_permissions(permissions.permissions()).and_then(|()| file.as_file().sync_all());
-    settled.could_not("write", path)?;
-    file.persist(path).map(drop).map_err(|failed| Problem::io("write", path, &failed.error))
-}
-
 fn now() -> String {
     humantime::format_rfc3339_micros(std::time::SystemTime::now()).to_string()
-}
-
-/// Like `write_atomically`, but leaves a file that is already there. Returns whether it wrote.
-pub fn write_new(path: &Path, bytes: &[u8], mode: u32) -> Result<bool> {
-    match staged(path, bytes, mode)?.persist_noclobber(path) {
-        Ok(_) => Ok(true),
-        Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => Ok(false),
-        Err(failed) => Err(Problem::io("write", path, &failed.error)),
-    }
-}
-
-fn staged(
-    path: &Path,
-    bytes: &[u8],
-    #[cfg_attr(not(unix), allow(unused))] mode: u32,
-) -> Result<tempfile::NamedTempFile> {
-    let mut options = File::options();
-    options.write(true).create_new(true);
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let mut file = tempfile::Builder::new().make_in(folder, |path| options.open(path)).could_not("write", path)?;
-    file.as_file_mut().write_all(bytes).could_not("write", path)?;
-    Ok(file)
 }

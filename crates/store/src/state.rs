@@ -117,9 +117,7 @@ impl State {
     fn version(&self) -> Result<u32> {
         let version: u32 = self.rows("PRAGMA user_version", [], |row| row.get(0))?.pop().unwrap_or(0);
         if version > VERSION {
-            let message =
-                format!("{} has format version {version}; this truegreen reads {VERSION}.", self.path.display());
-            return Err(Problem::new("newer-format", message, "Update truegreen."));
+            return Err(Problem::newer_format(self.path.display(), version, VERSION));
         }
         Ok(version)
     }

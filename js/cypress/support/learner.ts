@@ -1,10 +1,9 @@
 // Reads what a query found, when the core says that this is new or stale.
-import type { Read, Reading } from '../../page/read';
+import type { Need } from '../../page/questions';
+import type { Read } from '../../page/read';
 import type { Attempt } from './attempt';
 import { Effects, fromPage, type Span } from './page';
 import type { Call } from './use';
-
-export type Need = { selector: string; wants: Reading['wants'] };
 
 const MOST_ELEMENTS = 300;
 const declined = new Set<string>();

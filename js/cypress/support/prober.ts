@@ -1,22 +1,11 @@
 // In a probing run: lets Cypress retry a query for its whole time, and then has the core look for what it meant.
+import type { Decided, Looked, Opening } from '../../page/questions';
 import type { Read } from '../../page/read';
 import type { Attempt } from './attempt';
 import { type Command, Cypress, type Query } from './cypress';
-import type { Need } from './learner';
 import { Effects, fromPage, inPage, type Span } from './page';
 import type { Call } from './use';
 
-interface Opening {
-  id: number;
-  selector: string;
-  look: 'never' | 'once' | 'waiting' | 'afterwards';
-  isFamiliar: boolean;
-  isRepaired: boolean;
-}
-
-/** An element that comes this much after its time is still recognised as slow. */
-const OVERTIME_MS = 3_000;
-const FAMILIAR_WAIT_MS = 2_000;
 const MOST_ELEMENTS = 100_000;
 
 export class Prober {
@@ -29,13 +18,13 @@ export class Prober {
 
   query(command: Command, call: Call, plain: Query): Query {
     const where = { testIdAttribute: 'data-testid', address: inPage((remote) => remote.address()) ?? '' };
-    const opening = this.attempt.ask<Opening>({ kind: 'used', call, ...where });
+    const ownMs = command.get('timeout') ?? Cypress.config('defaultCommandTimeout');
+    const opening = this.attempt.ask<Opening>({ kind: 'used', call, ownMs, ...where });
     if (!opening) return plain;
     this.openings.set(call, opening);
-    const [own, started] = [command.get('timeout') ?? Cypress.config('defaultCommandTimeout'), performance.now()];
-    const patience = opening.isFamiliar ? Math.min(own, FAMILIAR_WAIT_MS) : own + OVERTIME_MS;
+    const started = performance.now();
     let isDecided = opening.look === 'never' || opening.look === 'afterwards';
-    if (!isDecided) command.set('timeout', patience + own);
+    if (!isDecided) command.set('timeout', opening.blindMs + ownMs);
     const find: Query = (subject) => {
       if (!opening.isRepaired) return plain(subject);
       const all = inPage((remote) => remote.find(opening.selector)) ?? [];
@@ -45,15 +34,12 @@ export class Prober {
     };
     return (subject) => {
       const [found, waited] = [find(subject), performance.now() - started];
-      if (isDecided || (found.length === 0 && waited < patience)) return found;
+      if (isDecided || (found.length === 0 && waited < opening.blindMs)) return found;
       isDecided = true;
-      const lateByMs = this.look(opening) === 'fine' && waited > own ? Math.round(waited - own) : null;
-      const repaired = this.attempt.ask<string>({ kind: 'decide', id: opening.id, lateByMs });
-      if (lateByMs !== null)
-        throw Object.assign(new Error(`The element appeared ${lateByMs} ms after the time for it had run out.`), {
-          retry: false,
-        });
-      if (repaired) Object.assign(opening, { selector: repaired, isRepaired: true });
+      this.look(opening);
+      const decided = this.attempt.ask<Decided>({ kind: 'decide', id: opening.id, waitedMs: waited });
+      if (decided?.error) throw Object.assign(new Error(decided.error), { retry: false });
+      if (decided?.selector) Object.assign(opening, { selector: decided.selector, isRepaired: true });
       return find(subject);
     };
   }
@@ -71,15 +57,13 @@ export class Prober {
   }
 
   /** The core says what it needs to know of the page, until it has an answer. */
-  private look({ id }: Opening): string | undefined {
-    type Looked = { sight?: string; needs?: Need[] };
+  private look({ id }: Opening): void {
     let answer = this.attempt.ask<Looked>({ kind: 'look', id, reads: null });
-    while (answer?.needs) {
+    while (answer && 'needs' in answer) {
       const { needs } = answer;
       const all = fromPage<Read[]>((remote) => remote.read(needs, MOST_ELEMENTS));
       const reads = needs.map(({ selector }, at) => [selector, all?.[at] ?? { paths: [] }]);
       answer = this.attempt.ask<Looked>({ kind: 'look', id, reads });
     }
-    return answer?.sight;
   }
 }

@@ -4,7 +4,7 @@ import vm from 'node:vm';
 import type { TestInfo } from '@playwright/test';
 import { loadAddon, type Playing, type Problem } from '../../addon';
 import { playwrightTest } from '../internals/modules';
-import { encode } from '../link';
+import { encode } from '../../link';
 import type { Cases, Place, Settings } from '../messages';
 import { worker } from './loading';
 import { type Fixtures, type PageStep, PageSteps } from './page';

@@ -1,7 +1,7 @@
 // Pictures a page, with all that it shows. The supervisor masks the picture before it is stored.
 import type { Frame, Page } from '@playwright/test';
 import { readShown } from '../../page/shown';
-import { within } from '../internals/clock';
+import { within } from '../../time';
 import { asBytes, evaluate, sendOwn } from '../internals/connection';
 import { boxOf } from './look';
 

@@ -1,11 +1,12 @@
 // Gathers a worker's evidence: a trail of every attempt, and the pages of one that may need explaining.
 import type { BrowserContext, Page } from '@playwright/test';
 import { listenToContexts } from '../internals/api-calls';
-import { lendTime, now } from '../internals/clock';
+import { now } from '../../time';
+import { lendTime } from '../internals/clock';
 import { asPartOfPlaywright } from '../internals/frames';
 import type { StepBegin } from '../internals/ipc';
 import { afterBody } from '../internals/test-info';
-import type { Link } from '../link';
+import type { Link } from '../../link';
 import type { Heard } from '../messages';
 import type { Attempt } from '../worker/attempt';
 import { followCalls, followContext, Trail } from './trail';

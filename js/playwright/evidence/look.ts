@@ -1,6 +1,6 @@
 // What a page holds around the element that a step was about.
 import type { Frame, Page } from '@playwright/test';
-import { within } from '../internals/clock';
+import { within } from '../../time';
 import { type Params, sendOwn } from '../internals/connection';
 import type { Handle } from '../internals/exits';
 import type { Subject } from './trail';

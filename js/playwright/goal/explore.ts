@@ -4,7 +4,7 @@ import type { Problem } from '../../addon';
 import { Effects } from '../locators/effects';
 import { type Decision, Errand, GoalError, unwrap } from '../models';
 import type { Core } from './goal';
-import type { Host } from './host';
+import type { Host } from '../hosts';
 import { type Candidate, closeup, firstToFind, list, pathOf, settle } from './look';
 import { originOf, type Stage, type Step } from './stage';
 

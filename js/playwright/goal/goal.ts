@@ -4,11 +4,12 @@ import path from 'node:path';
 import type { Page, TestInfo } from '@playwright/test';
 import { loadAddon } from '../../addon';
 import type { GoalOptions } from '../fixtures';
-import { lendTime, now } from '../internals/clock';
-import { encode } from '../link';
+import { now } from '../../time';
+import { lendTime } from '../internals/clock';
+import { encode } from '../../link';
 import type { Place } from '../messages';
 import { Errand, GoalError, unwrap } from '../models';
-import { beginGoal, type Host } from './host';
+import { goalHost, type Host } from '../hosts';
 import { originOf, Stage, type Step } from './stage';
 
 /** `Request` in `crates/goals/src/lib.rs` has what it can be asked. */
@@ -70,7 +71,7 @@ export class Goal {
     const params = Object.fromEntries(Object.entries(options.params ?? {}).map(([name, it]) => [name, String(it)]));
     const origins = [page.url(), baseURL ?? [], options.origins ?? []].flat().map(originOf);
     this.values = Object.values(params);
-    this.host = beginGoal(at, this.values);
+    this.host = goalHost.get()?.(at, this.values);
     this.stage = new Stage(page, origins, this.host, { actionTimeout, timeoutMs: options.timeoutMs });
 
     const test = { spec: info.file, titles: info.titlePath.slice(1), project: info.project.name, repeats };

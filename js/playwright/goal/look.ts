@@ -2,7 +2,7 @@
 import type { Frame } from '@playwright/test';
 import { controls, type Wanted } from '../../page/controls';
 import { read } from '../../page/read';
-import { now, sleep, within } from '../internals/clock';
+import { now, sleep, within } from '../../time';
 import { evaluate, selectorOf, testIdAttribute } from '../internals/connection';
 import { readAt } from '../locators/use';
 import { type Calls, locate, type Stage } from './stage';

@@ -1,8 +1,8 @@
 // The page of one goal, and the steps that are taken on it. Recording and replay take them in the same way.
 import type { Dialog, FrameLocator, Locator, Page } from '@playwright/test';
-import { now, sleep } from '../internals/clock';
+import { now, sleep } from '../../time';
 import { selectorOf } from '../internals/connection';
-import type { Host } from './host';
+import type { Host } from '../hosts';
 
 /** Each method of a locator with its arguments. The core has checked them. */
 export type Calls = [string, unknown[]][];

@@ -1,5 +1,6 @@
 // A test's own time, which our work is not charged to.
 import type { TestInfo } from '@playwright/test';
+import { now } from '../../time';
 
 interface Running {
   start: number;
@@ -14,19 +15,6 @@ interface TimeoutManager {
 
 const managerOf = (info: TestInfo): TimeoutManager =>
   (info as { _timeoutManager?: TimeoutManager })._timeoutManager ?? {};
-
-// Taken before a test can install a fake clock.
-export const now = performance.now.bind(performance);
-const { setTimeout, clearTimeout } = globalThis;
-
-export const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
-
-/** Undefined if `work` takes longer. */
-export function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
-  let timer: NodeJS.Timeout;
-  const late = new Promise<undefined>((resolve) => (timer = setTimeout(() => resolve(undefined), ms)));
-  return Promise.race([work, late]).finally(() => clearTimeout(timer));
-}
 
 /** Infinity for a test with no timeout. */
 export function timeLeft(info: TestInfo): number {

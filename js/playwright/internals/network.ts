@@ -1,6 +1,6 @@
 // The one network hook. It stands where a request finally leaves, after the user's routes, and at `request` calls.
 import type { APIRequestContext, BrowserContext, Request, Route } from '@playwright/test';
-import { sleep } from './clock';
+import { sleep } from '../../time';
 import { asBytes, forSending, intercept, type Message, onCreated, type Params, sendOwn } from './connection';
 
 export interface Header {

@@ -1,6 +1,6 @@
 // Shortens what a test waits for. Each call still fails by itself, so a test that catches the failure goes on.
 import type { BrowserContext, TestInfo } from '@playwright/test';
-import { now } from './clock';
+import { now } from '../../time';
 import { intercept, onCreated } from './connection';
 
 type Timeout = number | { timeout: number };

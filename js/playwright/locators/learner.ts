@@ -1,7 +1,8 @@
 // Reads what a locator found, when the core says that this is new or stale. The test's calls go on unchanged.
 import type { Frame } from '@playwright/test';
 import type { Read } from '../../page/read';
-import { lendTime, now, sleep, within } from '../internals/clock';
+import { now, sleep, within } from '../../time';
+import { lendTime } from '../internals/clock';
 import type { Params } from '../internals/connection';
 import type { Span } from './effects';
 import { acts, callOf, type Handler, readAt, type Scene, type Use } from './use';

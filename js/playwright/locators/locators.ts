@@ -3,7 +3,7 @@ import type { BrowserContext, Frame } from '@playwright/test';
 import { track } from '../../page/activity';
 import { watchChains } from '../internals/chains';
 import { intercept, type Message, type Params, sendOwn } from '../internals/connection';
-import type { Link } from '../link';
+import type { Link } from '../../link';
 import type { Place } from '../messages';
 import type { Attempt } from '../worker/attempt';
 import { Effects } from './effects';

@@ -2,37 +2,18 @@
 import path from 'node:path';
 import type { Frame } from '@playwright/test';
 import { activity, type Activity } from '../../page/activity';
+import type { Decided, Looked, Opening, Sight } from '../../page/questions';
 import type { Read } from '../../page/read';
 import { chainOf } from '../internals/chains';
-import { lendTime, now, sleep, timeLeft, within } from '../internals/clock';
+import { now, sleep, within } from '../../time';
+import { lendTime, timeLeft } from '../internals/clock';
 import { evaluate, type Params, sendOwn, testIdAttribute } from '../internals/connection';
 import type { Place } from '../messages';
 import { type Decision, Errand, type GoalError } from '../models';
 import type { Span } from './effects';
 import { acts, callOf, type Handler, readAt, type Scene, type Use } from './use';
 
-/** The core's answer to a use. */
-interface Opening {
-  id: number;
-  /** With the repairs that are already known. */
-  selector: string;
-  /** `once` is for a call that does not wait, and `afterwards` for one that expects to find nothing. */
-  look: 'never' | 'once' | 'waiting' | 'afterwards';
-  /** This locator was already waited out on this page, in another test or at another line. */
-  isFamiliar: boolean;
-  /** The test is known to need the element, so a longer wait cannot disturb a test that would have passed. */
-  isNeeded: boolean;
-  isRepaired: boolean;
-}
-
-type Sight = 'fine' | 'candidate' | 'nothing' | 'too-many';
-type Looked = { sight: Sight } | { needs: { selector: string; wants: 'paths' | 'page' }[] };
-
 const POLL_MS = 150;
-/** An element that comes this much after its time is still recognised as slow. */
-const LONGEST_OVERTIME_MS = 15_000;
-const RESTLESS_OVERTIME_MS = 3_000;
-const FAMILIAR_WAIT_MS = 2_000;
 /** For a call in a test that has no timeout. */
 const LONGEST_WAIT_MS = 60_000;
 /** More than our looks and a model's advice can take. What is not used is taken back. */
@@ -57,23 +38,22 @@ export class Prober implements Handler {
     const whole = { selector: use.selector, method, stack: message.stack };
     const call = { ...callOf(use), chain: isBare || use.isRecorded ? [whole] : chainOf(use.selector) };
     const where = { testIdAttribute: testIdAttribute(frame), address: frame.page().url() };
-    const opening = this.scene.ask<Opening>({ kind: 'used', call, ...where });
+    const own = Math.min(message.timeout || LONGEST_WAIT_MS, timeLeft(info));
+    const opening = this.scene.ask<Opening>({ kind: 'used', call, ownMs: own, ...where });
 
     let { selector, isRepaired } = opening;
     let timeout: number | undefined;
     // A test that is meant to fail may be meant to fail here.
     if ((opening.look === 'once' || opening.look === 'waiting') && info.expectedStatus === 'passed') {
-      const own = Math.min(message.timeout || LONGEST_WAIT_MS, timeLeft(info));
       const [started, lent] = [now(), LENT_MS + own];
       const takeBack = lendTime(info, lent);
-      const { sight, waited } = await this.wait(frame, opening, own);
-      const lateByMs = sight === 'fine' && waited > own + POLL_MS ? Math.round(waited - own) : null;
+      const { sight, waited } = await this.wait(frame, opening);
       await this.takeAdvice(frame, opening, message.stack[0]);
-      const repaired = this.scene.ask<string | null>({ kind: 'decide', id: opening.id, lateByMs });
+      const decided = this.scene.ask<Decided>({ kind: 'decide', id: opening.id, waitedMs: waited });
       // Only the wait for an element that came in time is the test's own.
       takeBack(lent - (now() - started) + (sight === 'fine' ? Math.min(waited, own - 1) : 0));
-      if (lateByMs !== null) throw new Error(`The element appeared ${lateByMs} ms after the time for it had run out.`);
-      if (repaired !== null) [selector, isRepaired] = [repaired, true];
+      if (decided.error) throw new Error(decided.error);
+      if (decided.selector) [selector, isRepaired] = [decided.selector, true];
       else if (sight === 'nothing') timeout = POLL_MS;
       else if (message.timeout) timeout = Math.max(POLL_MS, message.timeout - waited);
     }
@@ -118,34 +98,17 @@ export class Prober implements Handler {
     return (await within(500, readAt(frame, 'html', { wants: 'messages' })))?.page?.messages;
   }
 
-  /**
-   * A slow element must not be taken for one that is gone. So the wait ends early only on a page where nothing can
-   * happen any more, and goes into overtime while something is known to be on its way.
-   */
-  private async wait(frame: Frame, opening: Opening, own: number): Promise<{ sight: Sight; waited: number }> {
-    const started = now();
+  private async wait(frame: Frame, opening: Opening): Promise<{ sight: Sight; waited: number }> {
+    const [{ ask }, { id }, started] = [this.scene, opening, now()];
     if (opening.look === 'once') return { sight: await this.look(frame, opening), waited: 0 };
-    let [sight, hasSeenCandidate, nextLook, idleRounds] = ['nothing' as Sight, false, 0, 0];
+    let sight: Sight = 'nothing';
     while (!frame.isDetached() && !frame.page().isClosed()) {
       const isThere = await appears(frame, opening.selector);
       const waited = now() - started;
-      const { due, restless } = isThere
-        ? { due: 0, restless: true }
-        : await this.activity(frame, own + LONGEST_OVERTIME_MS - waited);
-      idleRounds = due > 0 || restless ? 0 : idleRounds + 1;
-      const isIdle = idleRounds >= 2;
-      const mayOverrun = !opening.isFamiliar && (hasSeenCandidate || opening.isNeeded);
-      const overtime = !mayOverrun || isIdle ? 0 : due > 0 ? LONGEST_OVERTIME_MS : RESTLESS_OVERTIME_MS;
-      const isOver = waited >= own + overtime;
-      if (isThere || isOver || idleRounds === 2 || waited >= nextLook) {
+      const doing = isThere ? { due: 0, restless: true } : await this.activity(frame, opening.horizonMs - waited);
+      if (ask<boolean>({ kind: 'waited', id, waitedMs: waited, activity: { isThere, ...doing } }))
         sight = await this.look(frame, opening);
-        hasSeenCandidate ||= sight === 'candidate';
-        nextLook = 1.5 * (now() - started);
-      }
-      const isSure = opening.isFamiliar
-        ? isIdle || (sight === 'candidate' && waited > FAMILIAR_WAIT_MS)
-        : isIdle && hasSeenCandidate;
-      if (sight === 'fine' || sight === 'too-many' || isOver || isSure) return { sight, waited };
+      if (ask<boolean>({ kind: 'is-over', id, waitedMs: now() - started })) return { sight, waited };
     }
     return { sight: 'nothing', waited: now() - started };
   }

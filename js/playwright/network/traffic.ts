@@ -1,6 +1,6 @@
 // The calls of one attempt and their answers, as `crates/prove/src/traffic.rs` reads them. None of it is stored.
 import type { Request, Response } from '@playwright/test';
-import { now } from '../internals/clock';
+import { now } from '../../time';
 import { sendOwn, asBytes } from '../internals/connection';
 import type { Arrival, DirectCall, Header } from '../internals/network';
 import type { Attempt } from '../worker/attempt';

@@ -1,7 +1,7 @@
 // Hides the project's secrets in all that Playwright's main process prints, and leaves it its terminal.
 import { StringDecoder } from 'node:string_decoder';
 import { type Filter, loadAddon } from '../../addon';
-import { encode } from '../link';
+import { encode } from '../../link';
 
 const PAUSE_MS = 100;
 

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { FullConfig, Suite, TestCase } from '@playwright/test/reporter';
 import { globalHooksOf, type WebServer, webServersOf } from '../internals/suite';
-import type { Link } from '../link';
+import type { Link } from '../../link';
 import type { Message, PlannedTest } from '../messages';
 
 const TESTS_A_MESSAGE = 500;

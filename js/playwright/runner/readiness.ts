@@ -1,7 +1,7 @@
 // Holds the run while the supervisor makes its readiness checks.
 import type { Suite, TestCase } from '@playwright/test/reporter';
 import type { Grouping } from '../internals/grouping';
-import type { Link } from '../link';
+import type { Link } from '../../link';
 
 const BETWEEN_QUESTIONS_MS = 10;
 

@@ -7,7 +7,7 @@ import { steerGrouping } from '../internals/grouping';
 import { loadedFiles } from '../internals/modules';
 import { Declarations, focusedIn, webServersOf } from '../internals/suite';
 import { chainOf } from '../internals/worker-process';
-import type { Link } from '../link';
+import type { Link } from '../../link';
 import { declaredModifiers } from '../modifiers';
 import { thrown } from '../thrown';
 import { describeConfig, portsOf, tellTests } from './plan';
@@ -173,10 +173,11 @@ function alongside(ours: Reporter, name: string, options: object): Reporter {
       if (hook === 'printsToStdio') return () => theirs.printsToStdio?.() ?? true;
       if (!/^(on[A-Z]|preprocess$)/.test(hook)) return undefined;
       return (...args: unknown[]) => {
-        (ours as unknown as Hooks)[hook]?.(...args);
+        const own = (ours as unknown as Hooks)[hook]?.(...args);
         if (hook === 'onConfigure') [config] = args;
         const isFirstVersion = theirs.version?.() !== 'v2';
-        return theirs[hook]?.(...(hook === 'onBegin' && isFirstVersion ? [config, ...args] : args));
+        const result = theirs[hook]?.(...(hook === 'onBegin' && isFirstVersion ? [config, ...args] : args));
+        return hook === 'onEnd' && own ? Promise.resolve(result).then(() => own) : result;
       };
     },
   });

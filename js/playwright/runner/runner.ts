@@ -1,9 +1,9 @@
 // Our half of Playwright's main process.
 import type { Channel } from '../../addon';
-import { watchGroups } from '../groups';
+import { watchGroups } from '../../groups';
 import { prepareCollecting } from '../internals/collecting';
 import { loadProgram } from '../internals/loading';
-import { Link } from '../link';
+import { Link } from '../../link';
 import type { Spares } from '../messages';
 import { enterProfile } from '../profile';
 import { apply } from '../settings';

@@ -1,7 +1,7 @@
 // Lets the supervisor choose a shard's files, and the order in which files start.
 import type { FullConfig, Suite, TestCase } from '@playwright/test/reporter';
 import { type Grouping, takeWholeShard } from '../internals/grouping';
-import type { Link } from '../link';
+import type { Link } from '../../link';
 import { fileOf, tellTests } from './plan';
 
 export class Schedule implements Grouping {

@@ -5,7 +5,7 @@ import path from 'node:path';
 import type { Readable } from 'node:stream';
 import type { FullConfig } from '@playwright/test/reporter';
 import { webServersOf } from '../internals/suite';
-import type { Link } from '../link';
+import type { Link } from '../../link';
 import type { ReusableServer } from '../messages';
 import { folderOf, portOf } from './plan';
 

@@ -2,10 +2,10 @@
 import type { ChildProcess, ForkOptions } from 'node:child_process';
 import { isDeepStrictEqual } from 'node:util';
 import { loadAddon } from '../../addon';
-import { holdOn, isRunning } from '../groups';
+import { holdOn, isRunning } from '../../groups';
 import type { Adoption } from '../internals/ipc';
 import { libraryFile } from '../internals/modules';
-import type { Link } from '../link';
+import type { Link } from '../../link';
 import type { Spares } from '../messages';
 import { changesBetween } from '../variables';
 

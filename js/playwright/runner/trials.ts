@@ -2,10 +2,10 @@
 // supervisor names, in workers of our own.
 import type { ChildProcess } from 'node:child_process';
 import type { FullConfig, Suite, TestCase } from '@playwright/test/reporter';
-import { within } from '../internals/clock';
+import { within } from '../../time';
 import { webServersOf } from '../internals/suite';
 import { chainOf, delayExit, holdsLocks, OwnWorker, workerKindOf } from '../internals/worker-process';
-import type { Link } from '../link';
+import type { Link } from '../../link';
 import type { Ended, Grouped } from '../messages';
 import { supportProjects } from './plan';
 import type { Workers } from './workers';

@@ -1,6 +1,6 @@
 // Controls, which wait and retry in the same way on every target.
-import { now, sleep } from '../internals/clock';
-import { deviceHost } from '../worker/device-host';
+import { now, sleep } from '../../time';
+import { deviceHost } from '../hosts';
 import { isOfAnElement } from './appium';
 import { ControlError, type Handle, type Surface } from './surface';
 import type { Bounds, Control, ControlMap, Target } from './types';
@@ -38,7 +38,7 @@ export class NamedControl implements Control {
   }
 
   fill(text: string): Promise<void> {
-    deviceHost()?.typed(text);
+    deviceHost.get()?.typed(text);
     return this.step(`Fill ${this.name}`, () => this.withOne(() => this.handle.fill(text)));
   }
 

@@ -1,7 +1,7 @@
 // Gets a device ready, and opens the app on it.
 import path from 'node:path';
 import type { TestInfo } from '@playwright/test';
-import { deviceHost } from '../worker/device-host';
+import { deviceHost } from '../hosts';
 import { Session } from './appium';
 import { askCore, type Machines, takeTurn } from './machines';
 import { nativeSurface } from './native';
@@ -26,7 +26,7 @@ async function openAndroid(device: AndroidDevice, machines: Machines, info: Test
   try {
     const fresh = apk && !installed.has(`${serial} ${apk}`) ? path.resolve(folderOf(info), apk) : undefined;
     const found = await askCore<object>({ kind: 'prepare', serial, wanted: { ...wanted, apk: fresh } });
-    deviceHost()?.sawDevice(found);
+    deviceHost.get()?.sawDevice(found);
     installed.add(`${serial} ${apk}`);
     const session = await Session.open(server, {
       platformName: 'Android',
@@ -55,6 +55,6 @@ export async function openDevice(device: Device, machines: Machines, info: TestI
   const session = await Session.open(await machines.appium(folderOf(info), undefined), device.capabilities);
   const { udid, deviceName, automationName, platformName, platformVersion } = session.capabilities;
   const system = [platformName, platformVersion].filter(Boolean).join(' ');
-  deviceHost()?.sawDevice({ name: String(udid ?? deviceName ?? automationName), system, experimental: true });
+  deviceHost.get()?.sawDevice({ name: String(udid ?? deviceName ?? automationName), system, experimental: true });
   return nativeSurface(session, undefined, () => session.close());
 }

@@ -4,8 +4,8 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import net from 'node:net';
 import { loadAddon, type Problem } from '../../addon';
-import { isRunning } from '../groups';
-import { now, sleep } from '../internals/clock';
+import { isRunning } from '../../groups';
+import { now, sleep } from '../../time';
 import { DeviceError } from './surface';
 
 const TIME_TO_START_MS = 300_000;

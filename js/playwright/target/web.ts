@@ -49,10 +49,15 @@ function handleOf(locator: () => Locator): Handle {
   };
 }
 
+/** The fixture has no limit of its own, since a device may take minutes to start. */
+const TIME_TO_OPEN_MS = 60_000;
+
 export async function openWeb(context: BrowserContext, baseURL: string | undefined): Promise<Surface> {
   const page = await context.newPage();
   const activate = async (): Promise<void> => {
-    await (baseURL && page.url() === 'about:blank' ? page.goto(baseURL) : page.bringToFront());
+    await (baseURL && page.url() === 'about:blank'
+      ? page.goto(baseURL, { timeout: TIME_TO_OPEN_MS })
+      : page.bringToFront());
   };
   const viewport: Surface['viewport'] = () => page.evaluate(() => ({ width: innerWidth, height: innerHeight }));
   await activate();

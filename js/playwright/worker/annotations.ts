@@ -1,8 +1,7 @@
 // The annotations of one attempt that name a requirement or a claim.
 import type { TestInfo } from '@playwright/test';
 import type { LinkAnnotation } from '../messages';
-
-const NAMES_A_LINK = /^@?(?:(?:9l-)?requirement|(claim|9l-outcome))$/i;
+import { NAMES_A_LINK } from '../modifiers';
 
 export class Annotations {
   readonly all: LinkAnnotation[] = [];

@@ -11,7 +11,7 @@ import { Checks } from './checks';
 
 const WAITS_ON_A_CONDITION = /\.waitFor(?!Timeout|LoadState)/;
 export const ACTS =
-  /^(goto|reload|goBack|goForward|click|dblclick|tap|fill|type|press|check|uncheck|selectOption|setInputFiles|dragAndDrop|keyboard|mouse|fetch)/;
+  /^(goto|reload|goBack|goForward|click|dblclick|tap|hover|dispatchEvent|touchscreen|fill|type|press|check|uncheck|selectOption|setInputFiles|dragAndDrop|keyboard|mouse|fetch)/;
 
 // Taken before a test can replace it.
 const { statSync } = fs;
@@ -77,7 +77,7 @@ export class Attempt {
   called(call: ApiCall): OnEnd | undefined {
     const { method, name, at, params } = call;
     if (this.phase === 'body' && ACTS.test(method)) this.actions++;
-    if (params?.selector !== undefined && (ACTS.test(method) || method === 'hover')) {
+    if (params?.selector !== undefined && ACTS.test(method)) {
       this.action = call;
       return () => void (this.action === call && (this.action = undefined));
     }

@@ -6,8 +6,8 @@ import os from 'node:os';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { loadAddon } from '../../addon';
-import { holdOn, isRunning, unwatched, type Watch } from '../groups';
-import type { Link } from '../link';
+import { holdOn, isRunning, unwatched, type Watch } from '../../groups';
+import type { Link } from '../../link';
 import type { BrowserStart } from '../messages';
 import { changesBetween } from '../variables';
 

@@ -1,10 +1,10 @@
 // A worker's dealings with the run's environment: its profile and its test data.
 import { hookOf } from '../internals/test-info';
-import type { Link } from '../link';
+import type { Link } from '../../link';
 import type { Stop } from '../messages';
 import { enterProfile } from '../profile';
 import type { Attempt } from './attempt';
-import { hostTestDataWith } from './data-host';
+import { dataHost } from '../hosts';
 
 export class Dealings {
   /** The latest, also once it has ended. */
@@ -12,7 +12,7 @@ export class Dealings {
   private readonly named = new Set<string>();
 
   constructor(private readonly link: Link) {
-    hostTestDataWith({ ask: (key, question) => link.ask({ type: 'test-data', key, question }) });
+    dataHost.set({ ask: (key, question) => link.ask({ type: 'test-data', key, question }) });
     enterProfile(link.settings.surroundings, true, {
       stopped: (stop) => this.stopped(stop),
       notObserved: (what) => link.tell({ type: 'not-observed', what }),

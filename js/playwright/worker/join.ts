@@ -1,7 +1,7 @@
 // How a worker comes to its run: at once, or after waiting as a spare.
 import { importTestApi, loadTestApi, rehearseStacks } from '../internals/loading';
 import type { Adoption } from '../internals/ipc';
-import { Link } from '../link';
+import { Link } from '../../link';
 import type { Spares } from '../messages';
 import { apply } from '../settings';
 import { applyChanges, changesBetween } from '../variables';

@@ -2,15 +2,15 @@
 import type { ChildProcess } from 'node:child_process';
 import { worker as caseWorker } from '../cases/loading';
 import { Gatherer } from '../evidence/gatherer';
-import { type Host, hostGoalsWith } from '../goal/host';
-import { type Watch, watchGroups } from '../groups';
+import { type Host, goalHost, deviceHost, stepRecorder } from '../hosts';
+import { type Watch, watchGroups } from '../../groups';
 import { type ApiCall, listenToApiCalls, type OnEnd } from '../internals/api-calls';
-import { now } from '../internals/clock';
+import { now } from '../../time';
 import { asPartOfPlaywright, isOurs } from '../internals/frames';
 import { asMessage, type Dispatch, dispatchIn } from '../internals/ipc';
 import { loadedFiles } from '../internals/modules';
 import { currentTestInfo } from '../internals/test-info';
-import type { Link } from '../link';
+import type { Link } from '../../link';
 import { Locators } from '../locators/locators';
 import type { Place, Seen } from '../messages';
 import type { Network } from '../network/network';
@@ -18,10 +18,8 @@ import type { Origins } from '../network/origins';
 import { watchAssert } from './assert';
 import { Attempt } from './attempt';
 import { Dealings } from './dealings';
-import { hostDevicesWith } from './device-host';
 import { watchEvery } from './every';
 import { watchExpect } from './expect';
-import { recordStepsWith } from './steps';
 import { WholeLines } from './whole-lines';
 
 const TYPES = /^(fill|type|keyboardType|keyboardInsertText)$/;
@@ -69,9 +67,9 @@ class Worker {
       });
     });
     watchEvery(() => this.attempt?.checks);
-    recordStepsWith((name) => this.beginStep(name));
-    hostGoalsWith((at, values) => this.beginGoal(at, values));
-    hostDevicesWith({
+    stepRecorder.set((name) => this.beginStep(name));
+    goalHost.set((at, values) => this.beginGoal(at, values));
+    deviceHost.set({
       sawDevice: (device) => this.link.tell({ type: 'device', device }),
       typed: (text) => this.hide(text),
     });

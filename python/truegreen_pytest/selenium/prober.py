@@ -14,10 +14,6 @@ from .effects import Effects
 from .locator import Locator
 
 POLL_S = 0.15
-# An element that comes this much after its time is still recognised as slow.
-LONGEST_OVERTIME_S = 15
-RESTLESS_OVERTIME_S = 3
-FAMILIAR_WAIT_S = 2
 MOST_ELEMENTS = 100_000
 
 
@@ -35,16 +31,15 @@ class Prober:
         call = locator.as_call("isVisible" if wait and wait.is_negative else "find-all" if locator.is_list else "find")
         call["check"] = "waited-for" if wait else ""
         where = {"testIdAttribute": "data-testid", "address": page.call(driver, "address") or ""}
-        opening = locator.opening = self.attempt.ask({"kind": "used", "call": call, **where})
+        own_ms = 1000 * max(wait.seconds if wait else 0, driver.timeouts.implicit_wait)
+        opening = locator.opening = self.attempt.ask({"kind": "used", "call": call, "ownMs": own_ms, **where})
         if opening["look"] in ("once", "waiting"):
-            own = max(wait.seconds if wait else 0, driver.timeouts.implicit_wait)
-            sight, waited = self._wait(driver, opening, own)
-            late_by_ms = round((waited - own) * 1000) if sight == "fine" and waited > own + POLL_S else None
-            repaired = self.attempt.ask({"kind": "decide", "id": opening["id"], "lateByMs": late_by_ms})
-            if late_by_ms:
-                raise RuntimeError(f"The element appeared {late_by_ms} ms after the time for it had run out.")
-            if repaired:
-                opening.update(selector=repaired, isRepaired=True)
+            sight, waited_ms = self._wait(driver, opening)
+            decided = self.attempt.ask({"kind": "decide", "id": opening["id"], "waitedMs": waited_ms})
+            if decided["error"]:
+                raise RuntimeError(decided["error"])
+            if decided["selector"]:
+                opening.update(selector=decided["selector"], isRepaired=True)
             elif sight != "fine" and wait:
                 wait.waited_out.add(locator.key)
         if opening["isRepaired"]:
@@ -76,30 +71,18 @@ class Prober:
         if self.has_repairs:
             self.attempt.ask({"kind": "caused", "spans": self.spans, "log": self.effects.log})
 
-    def _wait(self, driver: Any, opening: Json, own: float) -> tuple[str, float]:
-        """A slow element must not be taken for one that is gone: the wait ends early only on a page at rest."""
-        started, has_seen_candidate, next_look, idle_rounds, sight = now(), False, 0.0, 0, "nothing"
+    def _wait(self, driver: Any, opening: Json) -> tuple[str, float]:
+        started, sight = now(), "nothing"
         if opening["look"] == "once":
             return self._look(driver, opening), 0
         while True:
-            waited = now() - started
-            state = page.ask(driver, "activity", opening["selector"], (own + LONGEST_OVERTIME_S - waited) * 1000)
-            state = state or {"isThere": False, "due": 0, "restless": True}
-            idle_rounds = 0 if state["due"] or state["restless"] else idle_rounds + 1
-            is_idle, is_familiar = idle_rounds >= 2, opening["isFamiliar"]
-            may_overrun = not is_familiar and (has_seen_candidate or opening["isNeeded"] or not next_look)
-            overtime = 0 if is_idle or not may_overrun else LONGEST_OVERTIME_S if state["due"] else RESTLESS_OVERTIME_S
-            is_over = waited >= own + overtime
-            if state["isThere"] or is_over or idle_rounds == 2 or waited >= next_look:
+            waited_ms = (now() - started) * 1000
+            activity = page.ask(driver, "activity", opening["selector"], opening["horizonMs"] - waited_ms)
+            activity = activity or {"isThere": False, "due": 0, "restless": True}
+            if self.attempt.ask({"kind": "waited", "id": opening["id"], "waitedMs": waited_ms, "activity": activity}):
                 sight = self._look(driver, opening)
-                has_seen_candidate |= sight == "candidate"
-                next_look = 1.5 * (now() - started)
-            if is_familiar:
-                is_sure = is_idle or (sight == "candidate" and waited > FAMILIAR_WAIT_S)
-            else:
-                is_sure = is_idle and has_seen_candidate
-            if sight in ("fine", "too-many") or is_over or is_sure:
-                return sight, waited
+            if self.attempt.ask({"kind": "is-over", "id": opening["id"], "waitedMs": (now() - started) * 1000}):
+                return sight, waited_ms
             sleep(POLL_S)
 
     def _look(self, driver: Any, opening: Json) -> str:

@@ -207,14 +207,18 @@ impl<'a> Analysis<'a> {
             }
             Kind::Array => list(out, "[", &mut node.children(), ", ", "]"),
             Kind::Object => {
+                // Written in place first, so that the limit on length also stops an object that holds itself.
+                let start = out.len();
                 let entry = |member: Node<'a>| {
-                    let mut text = format!("{}: ", member.name());
-                    self.write(member, &bindings, depth + 1, &mut text);
-                    text
+                    let at = out.len();
+                    _ = write!(out, "{}: ", member.name());
+                    self.write(member, &bindings, depth + 1, out);
+                    out[at..].to_owned()
                 };
                 let mut entries: Vec<String> =
                     node.children().filter(|member| member.name() != "timeout").map(entry).collect();
                 entries.sort();
+                out.truncate(start);
                 _ = write!(out, "{{{}}}", entries.join(", "));
             }
             Kind::Binary | Kind::Logical => list(out, "(", &mut node.children(), &format!(" {} ", node.name()), ")"),

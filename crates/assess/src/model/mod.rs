@@ -22,6 +22,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+pub use truegreen_evidence::text::among;
 use truegreen_source::{Import, Kind, Module, Node, Workspace};
 
 pub use self::assertion::Assertion;
@@ -32,6 +33,7 @@ pub use self::guards::{Guard, GuardKind};
 pub use self::items::{Item, OtherChecks, Reach};
 pub use self::outcome::{is_in_catch_or_finally, promises_a_check};
 pub use self::reads::Reads;
+pub use self::relation::words_of;
 pub use self::spec::{Spec, Test};
 pub use self::tags::{Tag, TagKind};
 pub use self::truth::{is_awaited, only_answer};
@@ -96,11 +98,6 @@ impl<'a> Analysis<'a> {
         let mut imports = self.imports.borrow_mut();
         *imports.entry((from.root(), specifier.to_owned())).or_insert_with(|| self.workspace.import(from, specifier))
     }
-}
-
-/// Whether `word` is one of the space-separated `words`.
-pub fn among(words: &str, word: &str) -> bool {
-    !word.is_empty() && words.contains(word) && words.split_ascii_whitespace().any(|known| known == word)
 }
 
 /// `b` for `a.b(…)`, and `f` for `f(…)`.

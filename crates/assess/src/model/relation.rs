@@ -118,7 +118,7 @@ impl<'a> Analysis<'a> {
 }
 
 /// In lower case, with `camelCase` taken apart.
-pub(super) fn words_of(text: &str) -> Vec<String> {
+pub fn words_of(text: &str) -> Vec<String> {
     let mut spaced = String::new();
     for (before, letter) in [' '].into_iter().chain(text.chars()).zip(text.chars()) {
         spaced.extend((before.is_lowercase() && letter.is_uppercase()).then_some(' '));

@@ -1,5 +1,6 @@
 //! What the source of a Cypress spec says, alone and beside what our support code saw.
 
+use truegreen_evidence::text::among;
 use truegreen_evidence::{AttemptStatus, Link, PlannedTest, Reason};
 use truegreen_runner::{CheckState, ObservedAttempt, Phase};
 use truegreen_source::{Kind, Module, Node, Workspace};
@@ -13,10 +14,6 @@ const QUERIES: &str = "get find contains first last eq children parent filter";
 const PLAIN_COMMANDS: &str = "visit click dblclick rightclick type clear check uncheck select submit trigger focus blur \
     scrollTo scrollIntoView selectFile go reload viewport log screenshot intercept fixture as then each within wrap its invoke \
     url title location window document clearCookies clearLocalStorage setCookie clock tick on wait text length forEach";
-
-fn is_among(list: &str, name: &str) -> bool {
-    list.split_whitespace().any(|known| known == name)
-}
 
 fn method(call: Node<'_>) -> &str {
     if call.is(Kind::Call) { call.head().name() } else { "" }
@@ -34,8 +31,8 @@ fn declaration(call: Node<'_>) -> Option<(bool, &str)> {
         Some(rest) => (rest, "skip"),
         None => (Some(name).filter(|it| it.is(Kind::Identifier))?.name(), mark),
     };
-    let is_test = is_among("it specify", name);
-    (is_test || is_among("describe context", name)).then_some((is_test, mark))
+    let is_test = among("it specify", name);
+    (is_test || among("describe context", name)).then_some((is_test, mark))
 }
 
 pub fn tests(module: &Module) -> impl Iterator<Item = Node<'_>> {
@@ -58,7 +55,12 @@ pub fn focused(module: &Module) -> Vec<Reason> {
 
 fn is_assertion(call: Node) -> bool {
     let is_of_assert = call.is(Kind::Call) && call.head().is(Kind::Member) && call.head().head().text() == "assert";
-    is_among("should and expect assert", method(call)) || is_of_assert
+    among("should and expect assert", method(call)) || is_of_assert
+}
+
+/// A line that fails if it is reached is a check, where something else decides whether it is.
+fn is_meant_to_be_missed(call: Node) -> bool {
+    call.ancestors().any(|it| matches!(it.kind(), Kind::If | Kind::Try) || among("on once catch", method(it)))
 }
 
 fn cannot_fail(call: Node) -> Option<&'static str> {
@@ -69,9 +71,7 @@ fn cannot_fail(call: Node) -> Option<&'static str> {
     let wraps_a_literal = method(call.head().head()) == "wrap" && call.head().head().arguments().all(is_literal);
     match (method(call), &arguments[..]) {
         ("expect", [subject])
-            if is_literal(*subject)
-                && expected.iter().all(|it| is_literal(*it))
-                && !call.ancestors().any(|it| it.is(Kind::If)) =>
+            if is_literal(*subject) && expected.iter().all(|it| is_literal(*it)) && !is_meant_to_be_missed(call) =>
         {
             Some("it is about a constant")
         }
@@ -82,7 +82,7 @@ fn cannot_fail(call: Node) -> Option<&'static str> {
             Some("it is about a constant")
         }
         ("should" | "and", [chainer, value])
-            if is_among("contain contain.text include include.text", chainer.name())
+            if among("contain contain.text include include.text", chainer.name())
                 && value.is(Kind::String)
                 && value.name().is_empty() =>
         {
@@ -99,7 +99,7 @@ fn in_source(test: Node) -> Vec<Reason> {
         .filter(|it| matches!(it.kind(), Kind::Block | Kind::Program))
         .flat_map(Node::children)
         .map(Node::head);
-    let around = hooks.filter(|it| is_among("on before beforeEach", method(*it)));
+    let around = hooks.filter(|it| among("on before beforeEach", method(*it)));
     let silences = |it: &Node| {
         method(*it) == "on"
             && it.child(1).is_some_and(|event| event.name() == "fail")
@@ -142,7 +142,7 @@ fn in_source(test: Node) -> Vec<Reason> {
                 "Wait with an assertion, or for an alias.",
             )),
             _ if call.head().is(Kind::Member)
-                && is_among(PLAIN_COMMANDS, method(call))
+                && among(PLAIN_COMMANDS, method(call))
                 && call.arguments().any(is_forced) =>
             {
                 Some(about(
@@ -162,7 +162,7 @@ fn in_source(test: Node) -> Vec<Reason> {
 fn conditional(test: Node<'_>) -> impl Iterator<Item = (Node<'_>, Node<'_>)> {
     test.subtree().filter(|it| it.is(Kind::If)).filter_map(|guard| {
         let reads_the_page = (guard.head().text().contains('$')
-            || guard.head().subtree().any(|it| is_among("find is text hasClass", method(it))))
+            || guard.head().subtree().any(|it| among("find is text hasClass", method(it))))
             && !guard.head().text().contains("Cypress.env");
         let asserts = |side: Option<Node<'_>>| {
             side.is_some_and(|it| it.subtree().any(|part| is_assertion(part) || part.is(Kind::Throw)))
@@ -187,13 +187,20 @@ fn unexplained(skip: Node) -> Reason {
     Reason { level: if skip.has_comment() { truegreen_evidence::Level::Warn } else { reason.level }, ..reason }
 }
 
+/// What skips it on every run.
+fn skip_of(test: Node<'_>) -> Option<Node<'_>> {
+    let is_bare =
+        |it: &Node| it.is(Kind::Call) && it.head().text() == "this.skip" && it.ancestors().nth(2) == test.last();
+    marked(test, "skip").or(Some(test).filter(|it| it.child(2).is_none())).or(test.subtree().find(is_bare))
+}
+
 const NO_ASSERTIONS: (&str, &str) = ("This test asserts nothing.", "End it with `.should(…)` on the outcome.");
 
 /// What `assess` finds.
 pub fn assess(module: &Module) -> Vec<Reason> {
     let mut found = focused(module);
     for test in tests(module) {
-        if let Some(skip) = marked(test, "skip").or(Some(test).filter(|it| it.child(2).is_none())) {
+        if let Some(skip) = skip_of(test) {
             found.push(unexplained(skip));
             continue;
         }
@@ -205,8 +212,8 @@ pub fn assess(module: &Module) -> Vec<Reason> {
         let waits_for_a_request =
             |call: Node| method(call) == "wait" && call.child(1).is_some_and(|it| !it.is(Kind::Literal));
         let may_check = |call: &Node| match method(*call) {
-            name if is_among(QUERIES, name) => ends_a_chain(*call),
-            name => !is_among(PLAIN_COMMANDS, name) || waits_for_a_request(*call),
+            name if among(QUERIES, name) => ends_a_chain(*call),
+            name => !among(PLAIN_COMMANDS, name) || waits_for_a_request(*call),
         };
         let is_a_helpers =
             test.last().is_some_and(|body| !body.is_function()) || test.subtree().any(|it| it.is(Kind::Throw));
@@ -227,9 +234,12 @@ pub fn assess(module: &Module) -> Vec<Reason> {
 /// By its line where that is known, and else by its title.
 fn test_of<'a>(workspace: &'a Workspace, planned: &PlannedTest) -> Option<Node<'a>> {
     let module = workspace.module(&planned.file).ok()?;
-    let has_its_title = |it: &Node| {
-        it.child(1)
-            .is_some_and(|title| title.is(Kind::String) && planned.title.rsplit(" › ").next() == Some(title.name()))
+    // Groups may have tests of the same title, and a group's own may be computed.
+    let has_its_title = |test: &Node| {
+        let titles = test.with_ancestors().filter(|it| declaration(*it).is_some()).filter_map(|it| it.child(1));
+        let mut pairs = titles.zip(planned.title.rsplit(" › "));
+        test.child(1).is_some_and(|it| it.is(Kind::String))
+            && pairs.all(|(it, own)| !it.is(Kind::String) || it.name() == own)
     };
     tests(module)
         .find(|it| it.location().line == planned.location.line && planned.location.line > 1)
@@ -255,7 +265,7 @@ pub fn of_attempt(workspace: &Workspace, seen: &ObservedAttempt, planned: &Plann
                     )
                 })
         };
-        return Vec::from_iter(test.and_then(|it| marked(it, "skip").map(unexplained).or(skips_itself(it))));
+        return Vec::from_iter(test.and_then(|it| skips_itself(it).or(skip_of(it).map(unexplained))));
     }
     let mut found = test.map(in_source).unwrap_or_default();
     if let Some(failed) =
@@ -346,6 +356,9 @@ mod tests {
                 "unreached-assertion",
             ),
             ("}); it.only('b', () => { cy.contains('a');", "focused-test no-assertions"),
+            ("this.skip(); cy.contains('a');", "unexplained-skip"),
+            ("if (Cypress.env('SLOW')) this.skip(); cy.contains('a');", ""),
+            ("cy.on('window:alert', () => expect(true).to.be.false); cy.contains('a');", ""),
             ("cy.contains('a'); }); xit('b', () => {", "unexplained-skip"),
         ] {
             let module =

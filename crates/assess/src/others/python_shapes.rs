@@ -1,15 +1,12 @@
 //! What a piece of Python is, as far as its text tells.
 
+use truegreen_evidence::text::among;
 use truegreen_source::python::{Kind, Node};
 
 const PREDICATES: [&str; 3] = ["is_displayed", "is_enabled", "is_selected"];
 const OF_THE_PAGE: &str = "find_element find_elements is_displayed is_enabled is_selected text title page_source \
     current_url get_attribute execute_script is_visible inner_text text_content count";
 const OF_THE_CONFIG: &str = "environ getenv sys platform config getoption request capabilities version_info settings";
-
-fn is_among(list: &str, name: &str) -> bool {
-    list.split_whitespace().any(|known| known == name)
-}
 
 /// As the plugin counts one.
 pub fn is_assertion(statement: Node) -> bool {
@@ -39,16 +36,17 @@ fn is_same(a: Node, b: Node) -> bool {
 fn is_of_an_element(attribute: Node) -> bool {
     with_origins(attribute.subtree().skip(1))
         .iter()
-        .any(|it| it.name().starts_with("find_element") || is_among("until driver", it.name()))
+        .any(|it| it.name().starts_with("find_element") || among("until driver", it.name()))
 }
 
 /// Why this holds whatever the app does, if it does.
 fn always_holds(test: Node) -> Option<&'static str> {
     let parts: Vec<Node> = test.children().collect();
-    let finds = |node: Node, names: &str| is_among(names, node.callee());
+    let finds = |node: Node, names: &str| among(names, node.callee());
     match (test.kind(), test.name(), &parts[..]) {
         _ if is_truthy(test) => Some("it is a constant"),
         (Kind::Tuple, _, [_, ..]) => Some("it is a tuple, which is always true"),
+        (Kind::Lazy, ..) => Some("a generator or a lambda is always true, and is never run"),
         (Kind::Attribute, name, _)
             if name.starts_with("assert_") || (PREDICATES.contains(&name) && is_of_an_element(test)) =>
         {
@@ -97,12 +95,12 @@ pub fn is_dropped_answer(statement: Node) -> bool {
 /// What would catch this statement's failure and let the test go on as if nothing had happened.
 pub fn swallower(statement: Node) -> Option<Node> {
     let catches = |mut heading: Box<dyn Iterator<Item = Node> + '_>| {
-        heading.any(|it| is_among("AssertionError Exception BaseException", it.name()))
+        heading.any(|it| among("AssertionError Exception BaseException", it.name()))
     };
     let answers = |it: Node| {
         let is_telling =
             matches!(it.kind(), Kind::Raise | Kind::Assign | Kind::Jump) || (it.is(Kind::Return) && it.head() != it);
-        is_telling || is_assertion(it) || is_among("fail append add extend", it.callee())
+        is_telling || is_assertion(it) || among("fail append add extend", it.callee())
     };
     let mut outers = statement.ancestors().take_while(|it| !it.is(Kind::Function));
     // A loop that a success leaves is a way to try again.
@@ -160,16 +158,17 @@ pub fn reads_the_app(guard: Node) -> bool {
     let is_on_an_object = |it: &Node| {
         it.is(Kind::Call)
             && it.head().is(Kind::Attribute)
-            && !is_among("get startswith endswith lower upper items keys values split strip", it.callee())
-            && !is_among("isdigit isalpha isalnum isnumeric isspace islower isupper isascii", it.callee())
+            && !among("get startswith endswith lower upper items keys values split strip", it.callee())
+            && !among("isdigit isalpha isalnum isnumeric isspace islower isupper isascii", it.callee())
     };
-    let reads =
-        all.iter().any(|it| (it.is(Kind::Attribute) && is_among(OF_THE_PAGE, it.name())) || is_on_an_object(it));
-    reads && !all.iter().any(|it| !it.is(Kind::String) && is_among(OF_THE_CONFIG, it.name()))
+    let reads = all.iter().any(|it| (it.is(Kind::Attribute) && among(OF_THE_PAGE, it.name())) || is_on_an_object(it));
+    // A page object may well be named `settings`.
+    let looks = all.iter().any(|it| among("find_element find_elements is_displayed is_visible", it.callee()));
+    looks || (reads && !all.iter().any(|it| !it.is(Kind::String) && among(OF_THE_CONFIG, it.name())))
 }
 
 pub fn reads_the_page(guard: Node) -> bool {
     with_origins(guard.heading())
         .iter()
-        .any(|it| it.is(Kind::Attribute) && is_among(OF_THE_PAGE, it.name()) && it.name() != "count")
+        .any(|it| it.is(Kind::Attribute) && among(OF_THE_PAGE, it.name()) && it.name() != "count")
 }

@@ -4,7 +4,10 @@ use truegreen_source::{Kind, Node};
 
 use super::Rule;
 use crate::judge::Attempt;
-use crate::model::{Analysis, Assertion, Item, Mark, OtherChecks, Reads, Spec, Test, Value, callee_name, definition};
+use crate::model::{
+    Analysis, Assertion, Guard, GuardKind, Item, Mark, OtherChecks, Reads, Spec, Test, Value, among, callee_name,
+    definition, words_of,
+};
 use crate::report::Report;
 
 pub const RULE: Rule = Rule {
@@ -98,16 +101,29 @@ fn in_spec<'a>(analysis: &Analysis<'a>, spec: &Spec<'a>, report: &mut Report<'a,
 
 /// A call that we cannot follow, and whose name or package says that it checks by throwing.
 fn may_check<'a>(analysis: &Analysis<'a>, call: Node<'a>) -> bool {
-    let name = callee_name(call).to_lowercase();
     let is_library = |package: &str| {
-        ["chai", "should", "expect", "assert", "axe", "zod", "ajv", "joi", "yup", "supertest"]
-            .iter()
-            .any(|word| package.contains(word))
+        words_of(package).iter().any(|word| among("chai should expect assert axe zod ajv joi yup supertest", word))
     };
-    ["assert", "expect", "verify", "check", "should", "ensure", "validate", "must", "exec"]
-        .iter()
-        .any(|word| name.contains(word))
+    says_that_it_checks(callee_name(call))
         || matches!(analysis.value(call.head()), Value::Package(package) if is_library(package))
+}
+
+fn says_that_it_checks(name: &str) -> bool {
+    let words = words_of(name);
+    words.iter().enumerate().any(|(at, word)| match word.as_str() {
+        "check" | "checks" => !words.get(at + 1).is_some_and(|next| among("out box in", next)),
+        "exec" | "execa" | "must" => true,
+        _ => ["assert", "expect", "verif", "should", "ensure", "validat"].iter().any(|start| word.starts_with(start)),
+    })
+}
+
+/// It fails whenever it is reached, so it checks that it is not. A branch that nothing decides checks nothing.
+fn is_sentinel<'a>(analysis: &Analysis<'a>, assertion: &Assertion<'a>) -> bool {
+    let is_dead = |function| {
+        let is_fixed = |guard: &Guard<'a>| matches!(guard.conditions[..], [only] if only.is(Kind::Literal));
+        analysis.guards(assertion.start, function).iter().any(|it| it.kind == GuardKind::Branch && is_fixed(it))
+    };
+    assertion.foregone() == Some(false) && !assertion.start.enclosing_function().is_some_and(is_dead)
 }
 
 fn in_attempt<'a>(attempt: &Attempt<'a, '_>, report: &mut Report<'a, '_>) {
@@ -142,7 +158,7 @@ fn in_attempt<'a>(attempt: &Attempt<'a, '_>, report: &mut Report<'a, '_>) {
     });
     if waited_out_of_sight
         || unfollowed.iter().any(|call| may_check(analysis, *call))
-        || reach.assertions.iter().any(|assertion| assertion.foregone() == Some(false))
+        || reach.assertions.iter().any(|assertion| is_sentinel(analysis, assertion))
     {
         return;
     }
@@ -161,5 +177,24 @@ fn in_attempt<'a>(attempt: &Attempt<'a, '_>, report: &mut Report<'a, '_>) {
         report.at(test, "In this configuration the test passes without checking anything. A `test.skip(condition, reason)` would say so.").warns(true);
     } else if !report.findings.iter().any(|finding| finding.reason.blocks()) {
         report.at(test, format!("This test passed without checking anything.{}", about_an_idle_wait(analysis, body)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::says_that_it_checks;
+
+    #[test]
+    fn a_name_checks_by_its_whole_words() {
+        assert!(
+            ["checkPage", "cart_verify", "runAssertions", "execSync", "shouldShow"]
+                .into_iter()
+                .all(says_that_it_checks)
+        );
+        assert!(
+            !["checkout", "checkOut", "uncheckAll", "tickCheckbox", "executeOrder"]
+                .into_iter()
+                .any(says_that_it_checks)
+        );
     }
 }

@@ -4,7 +4,7 @@ use truegreen_source::{Kind, Node};
 
 use super::Rule;
 use crate::judge::Attempt;
-use crate::model::{Analysis, Mark, Reads, Spec, Test, Value, is_global};
+use crate::model::{Analysis, Mark, Reads, Spec, TagKind, Test, Value, is_global};
 use crate::report::Report;
 
 pub const RULE: Rule = Rule {
@@ -12,6 +12,7 @@ pub const RULE: Rule = Rule {
         "test.skip();",
         "test.fixme(true);",
         "test.skip('a', () => {}); // test(",
+        "test.skip('a', { annotation: [{ type: 'requirement', description: 'cart' }] }, () => {}); // test(",
         "test.describe.skip('a', () => { test('b', () => {}); });",
         "test.skip(!!process.env.CI || true, 'not in CI');",
         "test.skip(browserName !== 'chrome', 'Chrome only');",
@@ -73,9 +74,14 @@ fn report_at<'a>(analysis: &Analysis<'a>, call: Node<'a>, report: &mut Report<'a
 }
 
 fn in_spec<'a>(analysis: &Analysis<'a>, spec: &Spec<'a>, report: &mut Report<'a, '_>) {
+    // A link to a requirement says what the test is for, and not why it is skipped.
+    let is_link = |note: Node<'a>| analysis.option(note, "type").is_some_and(|it| TagKind::named(it.name()).is_some());
+    let explains =
+        |notes: Node<'a>| if notes.is(Kind::Array) { !notes.children().all(is_link) } else { !is_link(notes) };
     let is_annotated = |test: &Test<'a>| {
         test.details().is_some_and(|details| {
-            !matches!(analysis.value(details), Value::Object(_)) || analysis.option(details, "annotation").is_some()
+            !matches!(analysis.value(details), Value::Object(_))
+                || analysis.option(details, "annotation").is_some_and(explains)
         })
     };
     for declared in spec.tests.iter().chain(&spec.groups).filter(|it| it.mark == Mark::Skip && !is_annotated(it)) {

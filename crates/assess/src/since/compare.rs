@@ -152,6 +152,16 @@ fn removal_is_harmless(matched: &Matched, had: usize, new: &[Entry]) -> bool {
     never_ran || (matched.lost.len() < had && matched.lost.iter().all(is_still_there))
 }
 
+/// A condition's shape, whether it is negated, and the texts in it. With the same shape, the rest says where it holds.
+fn sense(condition: &str) -> (String, bool, std::collections::BTreeSet<&str>) {
+    let code: String = condition.split('"').step_by(2).collect();
+    (
+        code.replace(['!', '='], ""),
+        code.matches('!').count() % 2 == 1,
+        condition.split('"').skip(1).step_by(2).collect(),
+    )
+}
+
 fn changes<'t>(matched: &mut Matched<'t>, now: &'t Entry, reasons: &mut Vec<Reason>) {
     let Matched { test, kept, lost, gained, .. } = matched;
     let mut say = |rule: &Rule, location: &Location, about: &str, message: String| {
@@ -159,11 +169,17 @@ fn changes<'t>(matched: &mut Matched<'t>, now: &'t Entry, reasons: &mut Vec<Reas
     };
     let extent =
         |test: &Entry| test.skips.iter().fold(0usize, |sum, (_, alternatives)| sum.saturating_add(*alternatives));
-    if extent(now) > extent(test) {
+    let is_turned = |(_, new): &&(Location, String)| {
+        let olds = || test.skip_conditions.iter().map(|(_, old)| sense(old));
+        olds().all(|old| old != sense(new)) && olds().any(|old| old.0 == sense(new).0)
+    };
+    let turned = now.skip_conditions.iter().find(is_turned);
+    if extent(now) > extent(test) || turned.is_some() {
         let is_new = |(location, alternatives): &&(Location, usize)| {
             !test.skips.iter().any(|(old, before)| old.line == location.line && before == alternatives)
         };
-        let (location, _) = now.skips.iter().rev().find(is_new).unwrap_or(&now.skips[0]);
+        let added = || &now.skips.iter().rev().find(is_new).unwrap_or(&now.skips[0]).0;
+        let location = turned.map_or_else(added, |(location, _)| location);
         say(
             &SKIP_ADDED,
             location,

@@ -42,6 +42,8 @@ pub struct Entry {
     pub checks: Vec<Check>,
     /// Each skip or expected failure that applies, with how many alternatives its condition has.
     pub skips: Vec<(Location, usize)>,
+    /// The condition of each skip that has one.
+    pub skip_conditions: Vec<(Location, String)>,
     pub retries: Option<(Location, u32)>,
 }
 
@@ -88,6 +90,7 @@ fn entry<'a>(analysis: &Analysis<'a>, spec: &Spec<'a>, test: &Test<'a>, row: &Bi
     let mut walk = Walk {
         analysis,
         checks: Vec::new(),
+        skip_conditions: Vec::new(),
         skips: declared.map(|call| (call.location(), usize::MAX)).collect(),
         stack: Vec::new(),
     };
@@ -125,6 +128,7 @@ fn entry<'a>(analysis: &Analysis<'a>, spec: &Spec<'a>, test: &Test<'a>, row: &Bi
         location: test.call.location(),
         checks: walk.checks,
         skips: walk.skips,
+        skip_conditions: walk.skip_conditions,
         retries: retries.last().map(|node| (node.location(), highest_number(analysis, node))),
     }
 }
@@ -139,6 +143,7 @@ struct Walk<'a, 'r> {
     analysis: &'r Analysis<'a>,
     checks: Vec<Check>,
     skips: Vec<(Location, usize)>,
+    skip_conditions: Vec<(Location, String)>,
     stack: Vec<Node<'a>>,
 }
 
@@ -146,10 +151,9 @@ impl<'a> Walk<'a, '_> {
     fn skip(&mut self, call: Node<'a>, bindings: &Bindings<'a>) {
         let around = call.enclosing_function().map(|function| self.analysis.guards(call, function)).unwrap_or_default();
         let conditions = call.child(1).into_iter().chain(around.iter().flat_map(|guard| guard.conditions.clone()));
-        let alternatives = conditions
-            .map(|condition| self.analysis.canonical(condition, bindings).matches(" || ").count())
-            .sum::<usize>()
-            + 1;
+        let conditions: Vec<String> = conditions.map(|it| self.analysis.canonical(it, bindings)).collect();
+        let alternatives = conditions.iter().map(|it| it.matches(" || ").count()).sum::<usize>() + 1;
+        self.skip_conditions.extend(call.child(1).map(|_| (call.location(), conditions[0].clone())));
         let always = self.analysis.skip_condition(call) == Reads::Constant;
         self.skips.push((call.location(), if always { usize::MAX } else { alternatives }));
     }

@@ -38,9 +38,10 @@ pub fn weakenings(revisions: &Revisions) -> Vec<Reason> {
         };
         let (old, new) = crate::in_parallel(|| (tests(before, &earlier_files), tests(now, files)));
         // The tests of a file that does not parse are not known to be gone.
+        let present: BTreeSet<&String> = files.iter().collect();
         let old: Vec<_> = old
             .into_iter()
-            .filter(|test| !files.contains(&test.location.file) || now.module(&test.location.file).is_ok())
+            .filter(|test| !present.contains(&test.location.file) || now.module(&test.location.file).is_ok())
             .collect();
         let pairs = compare::pair(&old, &new);
         reasons.extend(compare::weakenings(&old, &new, &pairs));

@@ -71,6 +71,6 @@ impl Composer<'_> {
         };
         let masks = masks.ok_or("it may show a secret or a typed value, and where is not known")?;
         masks.iter().for_each(|rect| image.mask(*rect));
-        Ok(image.write().filter(|_| !masks.is_empty()).unwrap_or(png))
+        if masks.is_empty() { Ok(png) } else { image.write().ok_or("it could not be masked") }
     }
 }

@@ -6,11 +6,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde::Deserialize;
+use truegreen_evidence::address::is_loopback;
 use truegreen_evidence::pack::{Pack, PackMessage, PackRequest, PackStep};
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::text::shorten;
 use truegreen_evidence::{REDACTED, Redactor};
-use truegreen_page::site::{is_loopback, site};
+use truegreen_page::site::site;
 use url::Url;
 
 /// Also what is too short for the redactor, and a value that is typed a key at a time.

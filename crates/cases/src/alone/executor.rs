@@ -227,7 +227,7 @@ impl Alone {
             Output::Stderr => Box::new(std::io::stderr()),
             Output::Discard => return,
         };
-        write_patiently(&mut stream, line.as_bytes());
+        let _ = write_patiently(&mut stream, line.as_bytes());
     }
 }
 

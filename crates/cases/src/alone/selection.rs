@@ -15,7 +15,7 @@ const IDLE: &str = "--project --browser --headed --reporter --add-reporter --out
     --ignore-snapshots --forbid-only --fully-parallel --no-deps --pass-with-no-tests --config";
 
 fn wrong(message: String, help: &str) -> Problem {
-    Problem::new("bad-argument", message, help)
+    Problem::bad_argument(message, help)
 }
 
 /// As Playwright reads one: `/a/i` has its own flags, and any other ignores case.

@@ -59,8 +59,11 @@ impl<'a> Player<'a> {
         let most = self.variables.count(step, "max_iterations")?.unwrap_or(10).min(MOST_ROUNDS);
         let (pause, has_condition) = (self.variables.time(step, INTERVAL)?, step.get("condition").is_some());
         for round in 0.. {
-            let goes_on = if has_condition { self.holds(step)?.0 } else { round < most };
+            let (goes_on, origin) = if has_condition { self.holds(step)? } else { (round < most, Origin::Written) };
             if !goes_on {
+                if round == 0 && origin != Origin::Configured {
+                    self.passed_over(step.list(BODY), "its loop had no round");
+                }
                 break;
             }
             if round == most {

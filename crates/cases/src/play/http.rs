@@ -1,7 +1,6 @@
 //! The `http` step. It passes the same guard as a page's requests.
 
 use std::collections::BTreeMap;
-use std::error::Error;
 use std::time::{Duration, Instant};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -86,9 +85,7 @@ async fn send(
 ) -> Result<Answer, (FailureClass, String)> {
     let trouble = |error: reqwest::Error| {
         let class = if error.is_builder() { FailureClass::Load } else { FailureClass::Environment };
-        let error = error.without_url();
-        let cause = std::iter::successors(Some(&error as &dyn Error), |&cause| cause.source()).last();
-        (class, cause.map(ToString::to_string).unwrap_or_default())
+        (class, truegreen_evidence::text::root_cause(&error.without_url()))
     };
     let request = client.request(Method::from_bytes(method.as_bytes()).unwrap_or_default(), url);
     let request = headers.iter().fold(request, |request, (name, value)| request.header(name, value));

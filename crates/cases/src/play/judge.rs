@@ -72,11 +72,18 @@ impl<'a> Player<'a> {
         });
         let own = node.text("variable").map(Reference::parse);
         own.and_then(|own| self.variables.find(own));
+        let is_empty = |it: &Node| matches!(&it.shape, crate::tree::Shape::Map(entries) if entries.is_empty());
         match own {
             Some(own) if expected.and_then(Node::as_text).is_some_and(|it| pieces(it) == [Piece::Reference(own)]) => {
                 Some("it compares a variable with itself")
             }
             Some(_) if self.variables.take_origin() == Origin::Written => Some("the case wrote that variable itself"),
+            _ if check.test == Test::Contains
+                && !check.is_negated(node)
+                && node.get(EXPECTED).is_some_and(is_empty) =>
+            {
+                Some("every object contains the empty one")
+            }
             _ => holds_of_anything(check.test, &text?),
         }
     }

@@ -29,7 +29,7 @@ pub fn key_bytes(name: &str, is_application: bool) -> Option<String> {
                 [byte @ (b'@'..=b'_' | b'a'..=b'z')] => char::from(byte & 0x1f).into(),
                 _ => return None,
             },
-            Some(("alt", _)) => format!("\x1b{}", key_bytes(&name[4..], is_application)?),
+            Some(("alt", key)) if !key.starts_with("alt") => format!("\x1b{}", key_bytes(&name[4..], is_application)?),
             _ => match lower.strip_prefix('f')?.parse::<usize>().ok()? {
                 number @ 1..=4 => format!("\x1bO{}", &"PQRS"[number - 1..number]),
                 number => format!("\x1b[{}~", [15, 17, 18, 19, 20, 21, 23, 24].get(number.checked_sub(5)?)?),

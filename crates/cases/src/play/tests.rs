@@ -84,6 +84,10 @@ fn each_way_to_pass_and_to_fail() {
             "",
         ),
         (&format!("$ echo a ;; ? stderr_empty ;; for_each, in: [], body: {ok}"), "unreached-assertion"),
+        (
+            &format!("$ true ;; ? stderr_empty ;; loop, condition: {{ type: exit_code, expected: 1 }}, body: {no}"),
+            "unreached-assertion",
+        ),
         (&format!("$ echo a ;; loop, condition: {{ type: exit_code, expected: 0 }}, body: {ok}"), "timeout"),
         (
             &format!(

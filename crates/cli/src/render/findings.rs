@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 pub use truegreen_evidence::text::grouped;
-use truegreen_evidence::text::{count, decode, shorten};
+use truegreen_evidence::text::{count, shorten};
 use truegreen_evidence::{Failure, Level, Location, Reason, TestId};
 
 use super::{BOLD, DIM, Page, RED, YELLOW, safe, word};
@@ -105,12 +105,11 @@ impl Page {
     }
 
     pub(super) fn source_line(&mut self, location: &Location) {
-        let Ok(bytes) = std::fs::read(self.root.join(&location.file)) else { return };
-        if let Some(line) = decode(&bytes).lines().nth(location.line.saturating_sub(1) as usize) {
+        if let Some(line) = self.lines.at(location) {
             self.line(format!(
                 "      {} {}",
                 self.paint(DIM, &format!("{:>4} │", location.line)),
-                safe(&shorten(line.trim(), 140))
+                safe(&shorten(&line, 140))
             ));
         }
     }

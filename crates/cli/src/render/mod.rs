@@ -30,6 +30,7 @@ use truegreen_evidence::paths::relative;
 use truegreen_evidence::text::seconds;
 pub use truegreen_evidence::text::{safe, word};
 use truegreen_evidence::{Location, Problem};
+use truegreen_ops::SourceLines;
 
 use crate::terminal::Stream;
 
@@ -43,13 +44,14 @@ pub struct Page {
     stream: Stream,
     has_colour: bool,
     root: PathBuf,
+    lines: SourceLines,
     cwd: PathBuf,
     text: String,
 }
 
 impl Page {
-    pub fn new(stream: Stream, has_colour: bool, root: PathBuf, cwd: PathBuf) -> Self {
-        Self { stream, has_colour, root, cwd, text: String::new() }
+    pub fn new(stream: Stream, has_colour: bool, lines: SourceLines, cwd: PathBuf) -> Self {
+        Self { stream, has_colour, root: lines.root.clone(), lines, cwd, text: String::new() }
     }
 
     pub fn print(&self) {

@@ -40,10 +40,7 @@ fn operate(operation: &str, input: Value, context: &Context) -> Result<String> {
 /// A run goes on in the server's own process, where it keeps its caller's bounds and ends with the server.
 fn run(mut input: Value, mut context: Context, tell: &Tell) -> Result<String> {
     let detach = input.as_object_mut().and_then(|fields| fields.remove("detach")).unwrap_or(false.into());
-    if detach
-        .as_bool()
-        .ok_or_else(|| Problem::new("bad-argument", "`detach` is true or false.", "Give one of them."))?
-    {
+    if detach.as_bool().ok_or_else(|| Problem::bad_argument("`detach` is true or false.", "Give one of them."))? {
         let (tell, quiet) = (tell.clone(), context.clone());
         context.notify = Arc::new(move |notice| {
             if let Notice::Started(id) = notice {

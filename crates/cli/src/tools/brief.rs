@@ -2,14 +2,13 @@
 
 use std::any::Any;
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 use truegreen_evidence::CaptureKind;
 use truegreen_evidence::pack::Pack;
-use truegreen_evidence::text::{decode, shorten};
+use truegreen_evidence::text::shorten;
 use truegreen_ops::run::RunDocument;
-use truegreen_ops::{Context, Document, is_inside, root_of};
+use truegreen_ops::{Context, Document, SourceLines, root_of};
 
 use super::advice;
 use crate::render::Page;
@@ -32,13 +31,12 @@ pub struct Brief {
     pub elsewhere: Option<String>,
     /// One test was asked for, so its messages are wanted whole.
     pub in_full: bool,
-    root: PathBuf,
+    lines: SourceLines,
 }
 
 impl Brief {
     pub fn new(tool: &str, input: &Value, document: &dyn Document, context: &Context) -> Self {
-        let root = root_of(&context.host.cwd);
-        let mut page = Page::new(Stream::Out, false, root.clone(), root.clone());
+        let mut page = Page::new(Stream::Out, false, SourceLines::new(context), root_of(&context.host.cwd));
         let verdict = page.document(document as &dyn Any, false).verdict().map(|line| line.replacen("  ", ": ", 1));
         let mut fields: Map<String, Value> = serde_json::from_str(&document.to_json()).unwrap_or_default();
         let in_full = tool == "result" && input["test"].is_string();
@@ -82,14 +80,12 @@ impl Brief {
             elsewhere: advice::elsewhere(&whole),
             fields: if let Value::Object(fields) = whole { fields } else { Map::new() },
             in_full: in_full && !has_packs,
-            root,
+            lines: SourceLines::new(context),
         }
     }
 
     pub fn source_line(&self, location: &Value) -> Option<String> {
-        let (path, line) = (self.root.join(Path::new(location["file"].as_str()?)), location["line"].as_u64()?);
-        let bytes = std::fs::read(Some(path).filter(|path| is_inside(path, &self.root))?).ok()?;
-        decode(&bytes).lines().nth(line.checked_sub(1)? as usize).map(|line| shorten(line.trim(), 160))
+        self.lines.at(&serde_json::from_value(location.clone()).ok()?).map(|line| shorten(&line, 160))
     }
 }
 

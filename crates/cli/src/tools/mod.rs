@@ -69,7 +69,7 @@ fn question_in(document: &dyn Any) -> Option<&OpenQuestion> {
 fn take<T: Default>(tool: &str, input: &mut Value, name: &str, read: impl Fn(&Value) -> Option<T>) -> Result<T> {
     let fields = input.as_object_mut().filter(|_| list::own_fields(tool).contains_key(name));
     let Some(value) = fields.and_then(|fields| fields.remove(name)) else { return Ok(T::default()) };
-    let wrong = || Problem::new("bad-argument", format!("`{name}` cannot be {value}."), "See the tool's input schema.");
+    let wrong = || Problem::bad_argument(format!("`{name}` cannot be {value}."), "See the tool's input schema.");
     read(&value).ok_or_else(wrong)
 }
 

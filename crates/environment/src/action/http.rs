@@ -1,7 +1,6 @@
 //! Sends one request, under the same guard as the tests' own. It follows no redirect.
 
 use std::collections::BTreeMap;
-use std::error::Error;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, SystemTime};
 
@@ -114,8 +113,7 @@ impl Doing<'_> {
         let origin = url.origin().ascii_serialization();
         let trouble = |error: reqwest::Error| {
             let (has_not_begun, error) = (error.is_connect() || error.is_builder(), error.without_url());
-            let cause = std::iter::successors(Some(&error as &dyn Error), |&cause| cause.source()).last();
-            let why = format!("{origin} gave no answer: {}", cause.map(ToString::to_string).unwrap_or_default());
+            let why = format!("{origin} gave no answer: {}", truegreen_evidence::text::root_cause(&error));
             if has_not_begun { Trouble::NotBegun(why) } else { Trouble::Failed(why) }
         };
         let client = http_client(&url, &self.environment.variables).map_err(Trouble::NotBegun)?;

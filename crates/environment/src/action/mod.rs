@@ -28,6 +28,7 @@ pub struct Action {
     pub command: Vec<String>,
     /// A method and an address, as in `POST /api/users`.
     pub http: Option<String>,
+    /// The request's.
     #[serde(deserialize_with = "or_empty")]
     #[schemars(extend("additionalProperties" = { "type": ["string", "number", "boolean"] }))]
     pub headers: BTreeMap<String, String>,

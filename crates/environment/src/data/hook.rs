@@ -35,6 +35,7 @@ pub struct Hook {
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 struct Parameter {
+    /// Any other value is refused.
     #[serde(rename = "type")]
     kind: ParameterType,
     /// Without one, a test must pass it.

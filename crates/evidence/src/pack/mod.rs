@@ -126,6 +126,7 @@ pub struct PackPage {
 /// A comparison with a snapshot that failed.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(rename = "ScreenshotComparison")]
 pub struct Comparison {
     pub id: String,
     pub name: String,

@@ -3,6 +3,7 @@
 mod advice;
 mod conclude;
 mod found_first;
+mod wait;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -12,13 +13,15 @@ use truegreen_evidence::{Location, TestId};
 use truegreen_providers::Choice;
 use truegreen_source::Workspace;
 
+pub use self::wait::Activity;
+use self::wait::{Sight, Wait};
 use crate::call::{Call, Purpose};
 use crate::edit::{Rewrite, Written};
 use crate::effects::{self, Effects};
 use crate::find::{Facts, Fix, Inquiry, Pick, Stop};
 use crate::learn::chain_to_read;
 use crate::locator::{Chain, Query, parts};
-use crate::questions::{ProbeQuestion, Read};
+use crate::questions::{Decided, Opening, ProbeQuestion, Read, When};
 use crate::{Memory, Refusal, RefusalCode, Scrubber, Site};
 
 /// Gives what is remembered of a site, for the test that asks.
@@ -63,6 +66,7 @@ struct Use {
     repairs: Vec<(usize, usize)>,
     memory: Option<Memory>,
     facts: Facts,
+    wait: Wait,
     looks: usize,
     latest: Option<Result<Vec<Fix>, Refusal>>,
     /// A candidate that an earlier look found, as a toast that has gone again.
@@ -136,21 +140,32 @@ impl<'a> Probe<'a> {
         scrubber: &mut Scrubber,
     ) -> Result<Value, serde_json::Error> {
         Ok(match serde_json::from_value(question)? {
-            ProbeQuestion::Used { call, test_id_attribute, address } => {
+            ProbeQuestion::Used { call, own_ms, test_id_attribute, address } => {
                 self.test_id_attribute = test_id_attribute;
                 let call = match call.method.as_str() {
                     "find" | "find-all" => found_first::settle(*call, test, self.workspace, &self.root, recall),
                     _ => *call,
                 };
-                self.open(test, call, effects::split(&address).1, recall, scrubber)
+                json!(self.open(test, call, own_ms, effects::split(&address).1, recall, scrubber))
+            }
+            ProbeQuestion::Waited { id, waited_ms, activity } => {
+                self.uses.get_mut(&id).is_some_and(|used| used.wait.round(waited_ms, activity)).into()
+            }
+            ProbeQuestion::IsOver { id, waited_ms } => {
+                self.uses.get_mut(&id).is_none_or(|used| used.wait.is_over(waited_ms)).into()
             }
             ProbeQuestion::Look { id, reads } => {
-                self.look(id, reads, scrubber).unwrap_or(json!({ "sight": "nothing" }))
+                self.look(id, reads, scrubber).unwrap_or(json!({ "sight": Sight::Nothing }))
             }
             ProbeQuestion::IsInDoubt { id } => self.doubt(id).is_some().into(),
             ProbeQuestion::Doubt { id, room } => json!(self.question(id, room)),
             ProbeQuestion::Advised { id, reply } => json!(self.advised(id, reply)),
-            ProbeQuestion::Decide { id, late_by_ms } => json!(self.decide(id, late_by_ms, scrubber)),
+            ProbeQuestion::Decide { id, waited_ms } => {
+                let late = self.uses.get(&id).and_then(|used| used.wait.late_by_ms(waited_ms));
+                let error =
+                    late.map(|late| format!("The element appeared {late:.0} ms after the time for it had run out."));
+                json!(Decided { selector: self.decide(id, late, scrubber), error })
+            }
             ProbeQuestion::Caused { spans, log } => {
                 for action in spans {
                     self.compare_effects(action.id, &Effects::of(&action.span, &log, scrubber));
@@ -228,7 +243,15 @@ impl<'a> Probe<'a> {
         }
     }
 
-    fn open(&mut self, test: &TestId, call: Call, page: String, recall: Recall, scrubber: &mut Scrubber) -> Value {
+    fn open(
+        &mut self,
+        test: &TestId,
+        call: Call,
+        own_ms: f64,
+        page: String,
+        recall: Recall,
+        scrubber: &mut Scrubber,
+    ) -> Opening {
         let written = Chain::parse(&call.selector);
         let mut chain = written.clone();
         let known =
@@ -247,24 +270,25 @@ impl<'a> Probe<'a> {
             trail.carried.insert(written.through(at), repair);
         }
         let look = match call.purpose() {
-            Purpose::Action | Purpose::Presence | Purpose::Content => "waiting",
-            Purpose::Listing if memory.is_some() => "once",
-            Purpose::Negative if memory.is_some() => "afterwards",
-            _ => "never",
+            Purpose::Action | Purpose::Presence | Purpose::Content => When::Waiting,
+            Purpose::Listing if memory.is_some() => When::Once,
+            Purpose::Negative if memory.is_some() => When::Afterwards,
+            _ => When::Never,
         };
         let is_familiar = self.waited_out.get(&page).is_some_and(|waited_out| {
             written.0.iter().flat_map(|step| &step.parts).chain([&call.selector]).any(|it| waited_out.contains(it))
         });
         let id = self.next_use;
         self.next_use += 1;
-        let opening = json!({
-            "id": id,
-            "selector": if repairs.is_empty() { call.selector.clone() } else { chain.selector() },
-            "look": look,
-            "isFamiliar": is_familiar,
-            "isNeeded": memory.is_some() || call.method == "expect",
-            "isRepaired": !repairs.is_empty(),
-        });
+        let wait = Wait::new(own_ms, is_familiar, memory.is_some() || call.method == "expect");
+        let opening = Opening {
+            id,
+            selector: if repairs.is_empty() { call.selector.clone() } else { chain.selector() },
+            is_repaired: !repairs.is_empty(),
+            look,
+            horizon_ms: wait.horizon_ms(),
+            blind_ms: wait.blind_ms(),
+        };
         let test = test.clone();
         self.uses.insert(
             id,
@@ -276,6 +300,7 @@ impl<'a> Probe<'a> {
                 repairs,
                 memory,
                 facts: Facts::default(),
+                wait,
                 looks: 0,
                 latest: None,
                 earlier: None,
@@ -313,13 +338,14 @@ impl<'a> Probe<'a> {
         };
         let finds_something = used.facts.paths(used.chain.selector()).is_ok_and(|paths| !paths.is_empty());
         let sight = match &latest {
-            Ok(fixes) if fixes.is_empty() => "fine",
-            _ if finds_something => "too-many",
-            Ok(_) => "candidate",
-            Err(_) => "nothing",
+            Ok(fixes) if fixes.is_empty() => Sight::Fine,
+            _ if finds_something => Sight::TooMany,
+            Ok(_) => Sight::Candidate,
+            Err(_) => Sight::Nothing,
         };
         let used = self.uses.get_mut(&id)?;
         used.facts = Facts::default();
+        used.wait.saw(sight);
         if let (Purpose::Negative, Err(refusal)) = (used.call.purpose(), &latest) {
             self.trails.get_mut(&used.test)?.overlooked =
                 Some(refusal.clone().of(&used.test, used.call.place(&self.root)));
@@ -330,14 +356,14 @@ impl<'a> Probe<'a> {
         Some(json!({ "sight": sight }))
     }
 
-    fn decide(&mut self, id: usize, late_by_ms: Option<u64>, scrubber: &mut Scrubber) -> Option<String> {
+    fn decide(&mut self, id: usize, late_by_ms: Option<f64>, scrubber: &mut Scrubber) -> Option<String> {
         let used = self.uses.get_mut(&id)?;
         let (test, call, page, looks) = (used.test.clone(), used.call.clone(), used.page.clone(), used.looks);
         let (verdict, has_gone) = match (used.latest.take()?, used.earlier.take(), late_by_ms) {
             (.., Some(late)) => {
                 let message = format!(
                     "The element is only slow: it appeared {:.1} s after the time for it had run out.",
-                    late as f64 / 1000.0
+                    late / 1000.0
                 );
                 (Err(Refusal::new(RefusalCode::Slow, message)), false)
             }

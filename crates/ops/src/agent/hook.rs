@@ -63,7 +63,7 @@ fn stop(context: &Context, heard: &Heard) -> Answer {
         let place = location.map(|location| format!("{location}: ")).unwrap_or_default();
         let words = format!("truegreen could not check this work. {place}{message} {help}");
         // Breaking our own files must be no way out.
-        vec![Objection { key: words.clone(), words, may_block: code.starts_with("bad-") }]
+        vec![Objection { key: words.clone(), words, may_block: code.starts_with("bad-") || code == "newer-format" }]
     });
     if objections.is_empty() {
         return Answer::Quiet;

@@ -9,14 +9,14 @@ use truegreen_gate::{Approval, Subject};
 
 use super::ApproveInput;
 use crate::Context;
+use crate::input::duration;
 use crate::project::Project;
 use crate::requirements::Requirements;
-use crate::table::duration;
 
 const MOST_DAYS: u64 = 90;
 
 fn wrong<T>(message: impl Into<String>, help: impl Into<String>) -> Result<T> {
-    Err(Problem::new("bad-argument", message, help))
+    Err(Problem::bad_argument(message, help))
 }
 
 fn of_requirement(requirements: &Requirements, id: &str) -> Result<Approval> {

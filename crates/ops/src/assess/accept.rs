@@ -6,13 +6,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use truegreen_assess::{ACCEPTED_FILE, AcceptedReason, POLICY_LOOSENED, rule};
 use truegreen_evidence::paths::{is_within, relative};
-use truegreen_evidence::text::{decode, shorten};
+use truegreen_evidence::text::shorten;
 use truegreen_evidence::{Level, Problem, Reason, Result};
 
 use super::{Assess, AssessInput};
 use crate::project::Project;
 use crate::table::schema_name;
-use crate::{Context, Effect, Operation};
+use crate::{Context, Effect, Operation, SourceLines};
 
 schema_name!(AcceptSchema, "truegreen.accept/1");
 
@@ -56,8 +56,7 @@ impl Operation for Accept {
 
     fn perform(context: &Context, input: AcceptInput) -> Result<AcceptDocument> {
         if input.what.is_empty() && !input.all {
-            return Err(Problem::new(
-                "bad-argument",
+            return Err(Problem::bad_argument(
                 "Say what to accept.",
                 "Name a reason's id, a code or a path, or use `--all`.",
             ));
@@ -102,18 +101,11 @@ impl Operation for Accept {
         }
 
         let mut known: HashSet<String> = accepted.reasons.iter().map(|reason| reason.id.clone()).collect();
-        let redactor = context.redactor();
+        let (redactor, lines) = (context.redactor(), SourceLines::new(context));
         let note = input.note.unwrap_or_default();
         let entry = |reason: &Reason| {
             let at = reason.location.as_ref().filter(|at| (at.line, at.column) != (1, 1));
-            let line = at.and_then(|at| {
-                Some(
-                    decode(&std::fs::read(project.root.join(&at.file)).ok()?)
-                        .lines()
-                        .nth(at.line as usize - 1)?
-                        .to_owned(),
-                )
-            });
+            let line = at.and_then(|at| lines.at(at));
             AcceptedReason {
                 id: reason.id.clone(),
                 code: reason.code.clone(),

@@ -77,8 +77,7 @@ impl Operation for Assess {
         let (mut files, mut named, mut places) = (Vec::new(), Vec::new(), Vec::new());
         for given in if input.paths.is_empty() { vec![".".to_owned()] } else { input.paths } {
             let path = dunce::canonicalize(context.path(&given)?).map_err(|error| {
-                Problem::new(
-                    "bad-argument",
+                Problem::bad_argument(
                     format!("{given} cannot be assessed: {error}."),
                     "Name a test file or a folder that has some.",
                 )

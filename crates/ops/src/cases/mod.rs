@@ -27,7 +27,7 @@ const TEMPLATES_FOLDER: &str = "truegreen/templates";
 const UNNAMED: &str = "unsaved.case.yaml";
 
 fn wrong(message: impl Into<String>, help: impl Into<String>) -> Problem {
-    Problem::new("bad-argument", message, help)
+    Problem::bad_argument(message, help)
 }
 
 fn version_of(bytes: &[u8]) -> String {

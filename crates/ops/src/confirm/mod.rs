@@ -84,7 +84,7 @@ pub struct ConfirmDocument {
 }
 
 fn wrong_call<T>(message: impl Into<String>, help: &str) -> Result<T> {
-    Err(Problem::new("bad-argument", message, help))
+    Err(Problem::bad_argument(message, help))
 }
 
 fn specs<'a>(args: &Args, project: &Project, suite: &Suite, files: &[&'a str]) -> Result<Vec<&'a str>> {

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use truegreen_evidence::address::is_loopback;
 use truegreen_evidence::text::some_of;
 use truegreen_evidence::{AppServer, Digest, Failure, Level, Problem, Purpose, Reason, Result, RunId};
-use truegreen_page::site::is_loopback;
 use truegreen_prove::{SideRun, reproduction};
 use truegreen_runner::playwright::{Install, Launch, NetworkWork};
 use truegreen_source::{Overlay, Workspace};
@@ -39,6 +39,7 @@ pub struct Today<'a> {
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(rename = "ConfirmSide")]
 pub struct Side {
     /// As it was named. Null for the working tree.
     pub revision: Option<String>,

@@ -15,6 +15,7 @@ use crate::Context;
 use crate::packs::Packs;
 use crate::project::Project;
 use crate::requirements::Requirements;
+use crate::result::is_id_of;
 use crate::run::RunDocument;
 use crate::triage::Subject;
 use crate::verify::require_valid;
@@ -130,7 +131,7 @@ pub fn candidates(
         (RunDocument::of_stored(context, &project.store, run), Packs::of(context, &project.store, run));
     let subject = Subject { context, project, run, document: &document, packs: &packs };
     let is_named = |test: &PlannedTest, name: &str| {
-        test.id.as_str().starts_with(name) || test.title.to_lowercase().contains(&name.to_lowercase())
+        is_id_of(&test.id, name) || test.title.to_lowercase().contains(&name.to_lowercase())
     };
     let failed: HashMap<&TestId, Failed> = (run.tally.endings())
         .filter(|(_, status, ..)| *status == TestStatus::Failed || (wanted.is_some() && *status == TestStatus::Flaky))

@@ -130,8 +130,7 @@ fn find(all: &[Shared<Defect>], id: &str) -> Result<usize> {
                 suggestion(id, all.iter().map(|it| it.content.id.as_str())).unwrap_or("This project has none.".into());
             Err(Problem::new("unknown-defect", format!("No defect has an id that starts with {id:?}."), help))
         }
-        _ => Err(Problem::new(
-            "bad-argument",
+        _ => Err(Problem::bad_argument(
             format!("Several defects have an id that starts with {id:?}."),
             "Give more of the id.",
         )),
@@ -166,16 +165,14 @@ impl Operation for Defects {
                 || input.test.is_some()
                 || input.finding.is_some() =>
             {
-                return Err(Problem::new(
-                    "bad-argument",
+                return Err(Problem::bad_argument(
                     "Those flags describe a defect that is being opened.",
                     "Write `truegreen defect open` before them.",
                 ));
             }
             (DefectAction::Retest, _) => retest::retest(context, &project, all, named, &input)?,
             (DefectAction::Show, None) => {
-                return Err(Problem::new(
-                    "bad-argument",
+                return Err(Problem::bad_argument(
                     "Say which defect to show.",
                     "`truegreen defect list` has their ids.",
                 ));

@@ -52,7 +52,7 @@ fn of_note(input: &DefectInput) -> Result<Defect> {
     let missing: Vec<&str> = parts.iter().filter(|it| !it.1).map(|it| it.0).collect();
     if !missing.is_empty() {
         let help = "Add that. To open one from a failure in your own words, name its `--test`.";
-        return Err(Problem::new("bad-argument", format!("A note needs {}.", missing.join(", ")), help));
+        return Err(Problem::bad_argument(format!("A note needs {}.", missing.join(", ")), help));
     }
     let title = input.title.clone().unwrap_or_default().to_lowercase();
     let words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
@@ -151,8 +151,7 @@ pub fn open(
         }
     };
     if candidates.len() > 1 && (named.is_some() || input.is_in_own_words()) {
-        return Err(Problem::new(
-            "bad-argument",
+        return Err(Problem::bad_argument(
             format!("That fits failures of {} causes.", candidates.len()),
             "Name one test's id with `--test`.",
         ));

@@ -93,7 +93,7 @@ pub fn retest(
         all.into_iter().enumerate().filter(is_meant).map(|(_, it)| Ok((obstacles(context, project, &it)?, it)));
     let chosen: Vec<(Vec<Reason>, Shared<Defect>)> = chosen.collect::<Result<_>>()?;
     if chosen.is_empty() {
-        return Err(Problem::new("bad-argument", "No defect is open.", "Name a closed one to retest it all the same."));
+        return Err(Problem::bad_argument("No defect is open.", "Name a closed one to retest it all the same."));
     }
     let mut choices = BTreeMap::<&SuiteRef, Choice>::new();
     for defect in chosen.iter().filter(|(obstacles, _)| obstacles.is_empty()).map(|(_, it)| &it.content) {

@@ -12,7 +12,7 @@ use crate::Context;
 const DRIVERS: [&str; 4] = ["chromedriver", "geckodriver", "msedgedriver", "safaridriver"];
 
 pub fn checks(context: &Context, root: &Path, framework: Framework) -> Vec<Check> {
-    let (cwd, variables) = (&context.host.cwd, &context.host.variables);
+    let (cwd, variables) = (&context.host.cwd, &context.variables_for_others());
     let tool = Tool::find(framework, cwd, root, variables);
     if framework == Framework::Cypress {
         return vec![
@@ -37,7 +37,7 @@ pub fn checks(context: &Context, root: &Path, framework: Framework) -> Vec<Check
 }
 
 pub fn android(context: &Context) -> Vec<Check> {
-    let all = truegreen_device::survey(&context.host.cwd, &context.host.variables);
+    let all = truegreen_device::survey(&context.host.cwd, &context.variables_for_others());
     let is_missing = |name: &str| all.iter().any(|(it, found)| *it == name && found.is_err());
     // Either is enough to run on.
     let has_one = !is_missing("emulators") || !is_missing("devices");

@@ -49,6 +49,7 @@ pub enum Readiness {
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "DoctorCheck")]
 pub struct Check {
     pub name: &'static str,
     pub outcome: Readiness,
@@ -174,7 +175,8 @@ fn providers(context: &Context) -> Check {
 
 fn key(context: &Context) -> Result<String> {
     if context.key_from_environment().is_some_and(|key| !key.trim().is_empty()) {
-        return keys::existing_key(context.key_from_environment()).map(|_| format!("From {}.", keys::KEY_VARIABLE));
+        return keys::existing_key(context.key_from_environment())
+            .map(|_| format!("From {}.", truegreen_evidence::KEY_VARIABLE));
     }
     let path = keys::local_key_path()?;
     match keys::existing_key(None)? {

@@ -30,7 +30,7 @@ use truegreen_runner::Framework;
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct HealInput {
-    /// The filters and flags of `playwright test`.
+    /// The filters and flags of `playwright test`, `pytest` or `cypress run`.
     #[schemars(extend("x-positional" = "playwright"))]
     pub args: Vec<String>,
     /// The default goes by the files that are named, and then by the project.
@@ -76,7 +76,7 @@ enum Earlier {
 }
 
 fn wrong_call<T>(message: impl Into<String>, help: &str) -> Result<T> {
-    Err(Problem::new("bad-argument", message, help))
+    Err(Problem::bad_argument(message, help))
 }
 
 pub struct Heal;

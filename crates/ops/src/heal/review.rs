@@ -118,9 +118,7 @@ impl Proposal {
         let stored: serde_json::Value =
             serde_json::from_slice(&std::fs::read(&path).could_not("read", &path)?).map_err(Problem::internal)?;
         if stored["version"].as_u64().is_some_and(|version| version > VERSION.into()) {
-            let message =
-                format!("{} has format version {}; this truegreen reads {VERSION}.", path.display(), stored["version"]);
-            return Err(Problem::new("newer-format", message, "Update truegreen."));
+            return Err(Problem::newer_format(path.display(), &stored["version"], VERSION));
         }
         serde_json::from_value(stored).map_err(Problem::internal)
     }
@@ -190,11 +188,7 @@ impl Proposal {
     fn decide(&mut self, project: &Project, decisions: &Decisions) -> Result<Vec<u8>> {
         let (accepted, newly_rejected) = (self.named(decisions.accept)?, self.named(decisions.reject)?);
         if let Some(id) = accepted.intersection(&newly_rejected).next() {
-            return Err(Problem::new(
-                "bad-argument",
-                format!("The edit {id} is both accepted and rejected."),
-                "Choose one.",
-            ));
+            return Err(Problem::bad_argument(format!("The edit {id} is both accepted and rejected."), "Choose one."));
         }
         let (rejected, prefix) = (rejected_ids(&project.store)?, git::prefix(&project.root));
         let (mut patch, mut writes) = (Vec::new(), Vec::new());

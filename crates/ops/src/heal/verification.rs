@@ -110,6 +110,10 @@ fn originals(workspace: &Workspace, ledger: &mut Ledger) -> BTreeMap<String, Vec
     };
     let originals: BTreeMap<String, Vec<u8>> =
         ledger.mends.iter().filter_map(|mend| read(&mend.splice.location.file)).collect();
+    let is_utf_16 =
+        |file: &String| originals.get(file).is_some_and(|it| matches!(it[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]));
+    let message = "This locator drifted, in a file that is UTF-16. Save it as UTF-8, and heal again.";
+    ledger.drop_mends(RefusalCode::ComputedLocator, message, |mend| is_utf_16(&mend.splice.location.file));
     let message = "This locator drifted, and its file changed during the heal.";
     ledger.drop_mends(RefusalCode::FileChanged, message, |mend| !originals.contains_key(&mend.splice.location.file));
     originals

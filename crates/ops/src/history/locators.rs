@@ -24,6 +24,7 @@ pub struct BrittleLocator {
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "LocatorBreak")]
 pub struct Break {
     pub at: String,
     pub before: String,

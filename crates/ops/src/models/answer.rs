@@ -76,14 +76,13 @@ impl Operation for Answer {
             _ => {
                 let ids: Vec<&str> = open.iter().map(|question| question.id.as_str()).collect();
                 let message = format!("Several questions are waiting: {}.", ids.join(", "));
-                return Err(Problem::new("bad-argument", message, "Say which one you answer, with `--question ID`."));
+                return Err(Problem::bad_argument(message, "Say which one you answer, with `--question ID`."));
             }
         };
         let reply = json!({ "action": input.action, "control": input.control, "value": input.value, "why": input.why });
         let (actions, controls) = (question.actions.clone(), vec![String::new(); question.controls]);
         let choice = Choice { instructions: String::new(), prompt: String::new(), actions, controls };
-        let again =
-            |it: Problem| Problem::new("bad-argument", it.message, "The question still waits. Answer it again.");
+        let again = |it: Problem| Problem::bad_argument(it.message, "The question still waits. Answer it again.");
         choice.read(&reply.to_string()).map_err(again)?;
         if !store.answer(question, &reply.to_string())? {
             return Err(not_waiting());

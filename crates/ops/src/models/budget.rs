@@ -10,6 +10,7 @@ use truegreen_evidence::{Problem, Result};
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Budget {
+    /// On the page.
     pub actions: Option<u64>,
     /// As in `90s` or `10m`.
     pub time: Option<String>,

@@ -51,7 +51,7 @@ impl Order<'_> {
         let likely_tokens = ((choice.instructions.len() + choice.prompt.len()) / BYTES_A_TOKEN) as u64;
         let waiting = match provider.name.service() {
             Some(service) => {
-                let (model, variables) = (provider.model.clone(), self.context.host.variables.clone());
+                let (model, variables) = (provider.model.clone(), self.context.variables_for_others());
                 let (deadline, is_cancelled) = (started + self.time_left, is_cancelled.clone());
                 let ask = move || {
                     let (model, variables, question, is_cancelled) =

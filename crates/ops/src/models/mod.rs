@@ -15,11 +15,11 @@ use serde_json::{Value, json};
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::text::shorten;
 use truegreen_evidence::{
-    Decision, Fact, GoalOutcome, GoalResult, IoContext, ModelCall, Problem, Redactor, Result, RunId, TestId,
+    Decision, Fact, GoalOutcome, GoalResult, ModelCall, Problem, Redactor, Result, RunId, TestId,
 };
 use truegreen_providers::{Choice, Reply};
 use truegreen_runner::Question;
-use truegreen_store::{Store, write_atomically};
+use truegreen_store::{Store, write_file};
 
 use self::budget::Account;
 pub use self::budget::Budget;
@@ -244,12 +244,8 @@ impl<'a> Models<'a> {
     }
 
     fn save(&self, file: &std::path::Path, text: &str) -> bool {
-        let folder = file.parent().unwrap_or(file);
         let text = self.context.redactor().hide_known_values(text);
-        let saved = self.context.path(&file.to_string_lossy()).and_then(|_| {
-            std::fs::create_dir_all(folder).could_not("create", folder)?;
-            write_atomically(file, text.as_bytes())
-        });
+        let saved = self.context.path(&file.to_string_lossy()).and_then(|_| write_file(file, text.as_bytes()));
         if let Err(Problem { message, help, .. }) = &saved {
             (self.context.notify)(Notice::Note(format!("A goal's recording was not saved. {message} {help}")));
         }

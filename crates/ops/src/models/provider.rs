@@ -62,7 +62,7 @@ impl ProviderName {
     fn named(name: &str) -> Result<Self> {
         Self::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
             let help = suggestion(name, Self::ALL.map(Self::name).into_iter()).unwrap_or_default();
-            Problem::new("bad-argument", format!("{PROVIDER_VARIABLE} names {name:?}, which is no provider."), help)
+            Problem::bad_argument(format!("{PROVIDER_VARIABLE} names {name:?}, which is no provider."), help)
         })
     }
 }
@@ -107,18 +107,13 @@ pub(crate) fn choosing(
         && (is_another || model.is_some())
     {
         let help = "Use `provider: \"agent\"` to decide yourself, or ask the user to choose one in the config.";
-        return Err(Problem::new(
-            "bad-argument",
-            "Only the user chooses a provider or a model that costs money.",
-            help,
-        ));
+        return Err(Problem::bad_argument("Only the user chooses a provider or a model that costs money.", help));
     }
     if let Some(script) = model.filter(|_| name_now == Some(ProviderName::Script)) {
         context.path(script)?;
     }
     if model.is_some() && name_now.is_none() {
-        return Err(Problem::new(
-            "bad-argument",
+        return Err(Problem::bad_argument(
             "--model needs a provider.",
             "Add `--provider`. `truegreen doctor` lists those that are here.",
         ));

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use truegreen_evidence::address::is_loopback;
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::{IoContext, Problem, Result};
-use truegreen_page::site::is_loopback;
 use truegreen_scan::repro::{Landmark, Spec, Style, of_finding, of_goal, of_pages};
 use truegreen_scan::{Check, LinkChecker};
 use truegreen_store::write_new;
@@ -72,7 +72,7 @@ pub struct ReproDocument {
 }
 
 fn wrong_call<T>(message: impl Into<String>, help: &str) -> Result<T> {
-    Err(Problem::new("bad-argument", message, help))
+    Err(Problem::bad_argument(message, help))
 }
 
 fn landmarks(

@@ -30,7 +30,7 @@ pub fn finding(context: &Context, project: &Project, id: &str, from: Option<&str
             [finding] => return Ok((finding.clone(), scan)),
             _ => {
                 let message = format!("Several findings have an id that starts with {id:?}.");
-                return Err(Problem::new("bad-argument", message, "Give more of the id."));
+                return Err(Problem::bad_argument(message, "Give more of the id."));
             }
         }
     }
@@ -60,11 +60,7 @@ fn read(path: &Path, name: &str) -> Result<Report> {
             Report::deserialize(&document).map_err(|error| unfit(error.to_string()))
         }
         Some("1") => Err(unfit("it has no `findings`".to_owned())),
-        Some(version) => Err(Problem::new(
-            "newer-format",
-            format!("{name} has format version {version}; this truegreen reads 1."),
-            "Update truegreen.",
-        )),
+        Some(version) => Err(Problem::newer_format(name, version, 1)),
         None => Err(unfit("its `schema` is not that of a scan".to_owned())),
     }
 }

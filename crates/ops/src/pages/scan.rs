@@ -14,8 +14,9 @@ use super::crawl::{self, MOST_PAGES, Visited, Wants};
 use super::settings::Settings;
 use super::visitor::{Manner, Visitor};
 use super::{saved, target};
+use crate::input::named_among;
 use crate::project::Project;
-use crate::table::{named_among, schema_name};
+use crate::table::schema_name;
 use crate::{Context, Effect, Notice, Operation};
 use truegreen_evidence::text::suggestion;
 
@@ -101,14 +102,13 @@ fn severity(word: &str) -> Result<Severity> {
     };
     Severity::ALL.iter().find(|(name, _)| *name == word).map(|(_, severity)| *severity).ok_or_else(|| {
         let help = suggestion(&word, Severity::ALL.iter().map(|(name, _)| *name)).unwrap_or_default();
-        Problem::new("bad-argument", format!("{word:?} is no severity."), help)
+        Problem::bad_argument(format!("{word:?} is no severity."), help)
     })
 }
 
 pub(super) fn most_pages(crawl: Option<u32>) -> Result<usize> {
     let too_many = || {
-        Problem::new(
-            "bad-argument",
+        Problem::bad_argument(
             format!("--crawl takes up to the limit of {MOST_PAGES} pages."),
             "Scan a part of the site at a time.",
         )
@@ -157,8 +157,7 @@ impl Operation for Scan {
         let urls: Vec<Url> = input.urls.iter().map(|text| target::parse(text, &settings)).collect::<Result<_>>()?;
         urls.iter().try_for_each(|url| target::check_allowed(context, &project, url))?;
         if urls.is_empty() {
-            return Err(Problem::new(
-                "bad-argument",
+            return Err(Problem::bad_argument(
                 "scan needs the address of a page.",
                 "Write `truegreen scan localhost:3000`.",
             ));
@@ -169,8 +168,7 @@ impl Operation for Scan {
         let fail_on = input.fail_on.as_deref().map(severity).transpose()?;
         let baseline = input.baseline.as_deref().map(|name| saved::named(context, &project, name)).transpose()?;
         if input.fail_on_new && baseline.is_none() {
-            return Err(Problem::new(
-                "bad-argument",
+            return Err(Problem::bad_argument(
                 "--fail-on-new needs a baseline to compare with.",
                 "Add `--baseline FILE`, with the JSON of an earlier scan.",
             ));

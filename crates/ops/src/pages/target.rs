@@ -1,7 +1,7 @@
 //! From what the user typed to an address that may be opened.
 
+use truegreen_evidence::address::is_loopback;
 use truegreen_evidence::{Problem, Result};
-use truegreen_page::site::is_loopback;
 use url::{Host, Url};
 
 use super::settings::Settings;

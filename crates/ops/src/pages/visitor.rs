@@ -13,15 +13,14 @@ use truegreen_runner::playwright::{Install, browsers};
 use truegreen_scan::Subject;
 use truegreen_scan::facts::{Cookie, Facts, Opened};
 use truegreen_scan::net::{Guard, Prober, Proxy, is_public};
-use truegreen_store::keys::KEY_VARIABLE;
 use url::Url;
 
 use super::settings::Settings;
 use super::{target, trouble};
 use crate::config::CONFIG_FILE;
+use crate::input::duration;
 use crate::project::Project;
 use crate::suite::is_outside_any_project;
-use crate::table::duration;
 use crate::{Caller, Context};
 
 const TIME_TO_LOAD: Duration = Duration::from_secs(20);
@@ -170,7 +169,9 @@ impl<'a> Visitor<'a> {
     }
 
     fn has_left(&self, from: &Url, to: &Url) -> bool {
-        from.host() != to.host() && self.proxy.has_reached_the_internet() && !truegreen_page::site::is_loopback(to)
+        from.host() != to.host()
+            && self.proxy.has_reached_the_internet()
+            && !truegreen_evidence::address::is_loopback(to)
     }
 
     /// Reads the page that is showing.
@@ -237,13 +238,13 @@ impl<'a> Visitor<'a> {
 
     fn start(&mut self) -> Result<()> {
         let host = &self.context.host;
-        let variables = host.variables.clone().into_iter().filter(|(name, _)| name != KEY_VARIABLE).collect();
+        let variables = self.context.variables_for_others().into_iter().collect();
         self.driver = Some(Driver::start(host.node.clone(), host.package.join("dist/browser/driver.js"), variables));
         match self.ask::<Option<Vec<String>>>(self.setup.clone(), TIME_TO_LOAD)? {
             Ok(Some(devices)) => {
                 let name = self.setup["device"].as_str().unwrap_or_default();
                 let help = suggestion(name, devices.iter().map(String::as_str)).unwrap_or_default();
-                Err(Problem::new("bad-argument", format!("Playwright knows no device {name:?}."), help))
+                Err(Problem::bad_argument(format!("Playwright knows no device {name:?}."), help))
             }
             Err(problem) if problem.code != "interrupted" => Err(no_browser(problem.message)),
             _ => Ok(()),

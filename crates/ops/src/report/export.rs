@@ -11,8 +11,9 @@ use truegreen_report::{Dossier, allure, ctrf, junit, sarif};
 
 use super::dossier::{Depth, with_dossier};
 use super::out;
+use crate::input::named_among;
 use crate::project::Project;
-use crate::table::{named_among, schema_name};
+use crate::table::schema_name;
 use crate::{Context, Effect, Operation};
 
 schema_name!(ExportSchema, "truegreen.export/1");
@@ -144,7 +145,7 @@ impl Exports {
                     name.map_or_else(|| Ok(kind.usual_path(project)), |name| out::named(context, project, name))?;
                 if exports.iter().any(|(other, its)| *other != kind && *its == path) {
                     let message = format!("Two exports would go to {}.", path.display());
-                    return Err(Problem::new("bad-argument", message, "Give each its own `--export KIND=PATH`."));
+                    return Err(Problem::bad_argument(message, "Give each its own `--export KIND=PATH`."));
                 }
                 exports.push((kind, path));
             }

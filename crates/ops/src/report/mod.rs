@@ -66,8 +66,7 @@ impl Operation for Report {
         let is_markdown = input.markdown || matches!(ending.as_deref(), Some("md" | "markdown"));
         let path = named.or((!is_markdown).then(|| project.store.export_path("report.html")));
         if input.open && path.is_none() {
-            return Err(Problem::new(
-                "bad-argument",
+            return Err(Problem::bad_argument(
                 "Markdown is printed, so there is no file to open.",
                 "Name one with `--out`.",
             ));

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::{Digest, IoContext, Problem, Result};
 use truegreen_source::is_script;
-use truegreen_store::{FOLDER, write_atomically};
+use truegreen_store::{FOLDER, write_file};
 
 use crate::project::Project;
 use crate::{Context, is_inside};
@@ -19,18 +19,16 @@ pub fn named(context: &Context, project: &Project, given: &str) -> Result<PathBu
         () if is_script(given) => "is a script",
         () => return Ok(path),
     };
-    Err(Problem::new("bad-argument", format!("Nothing is written to {given:?}, which {why}."), "Name another place."))
+    Err(Problem::bad_argument(format!("Nothing is written to {given:?}, which {why}."), "Name another place."))
 }
 
 pub fn write(project: &Project, files: impl IntoIterator<Item = (PathBuf, impl AsRef<[u8]>)>) -> Result<()> {
     let mut written = Vec::new();
     for (path, bytes) in files {
-        let folder = path.parent().unwrap_or(&path);
-        fs::create_dir_all(folder).could_not("create", folder)?;
-        // A link stays a link, and a device such as /dev/stdout a device.
+        // A link or a device, such as /dev/stdout, is written through.
         match path.symlink_metadata().is_ok_and(|it| !it.is_file()) {
             true => fs::write(&path, &bytes).could_not("write", &path)?,
-            false => write_atomically(&path, bytes.as_ref())?,
+            false => write_file(&path, bytes.as_ref())?,
         }
         let place = dunce::canonicalize(&path).ok().filter(|path| path.starts_with(&project.root));
         written.extend(place.map(|path| (relative(&path, &project.root), Digest::of(bytes))));

@@ -111,7 +111,10 @@ impl RunDocument {
         verdict.reasons = verdict.reasons.into_iter().map(|reason| reason.without_secrets(&redactor)).collect();
         verdict.failures.iter_mut().for_each(|failure| failure.message = redactor.hide_values(&failure.message));
         verdict.tests.iter_mut().for_each(|test| test.title = redactor.hide_known_values(&test.title));
-        Self::new(context, store, &run.id, &run.tally, verdict, run.status)
+        let mut document = Self::new(context, store, &run.id, &run.tally, verdict, run.status);
+        // It sets the exit code, so it is taken only from a log that is as it was signed.
+        document.report_only &= run.problems.is_empty() && run.receipt.is_some();
+        document
     }
 
     fn new(context: &Context, store: &Store, id: &RunId, tally: &Tally, verdict: Verdict, status: RunStatus) -> Self {

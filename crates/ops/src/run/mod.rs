@@ -2,6 +2,7 @@
 
 mod app_ports;
 mod captures;
+mod cases_first;
 mod choice;
 mod dealings;
 mod detach;
@@ -22,6 +23,7 @@ use truegreen_runner::playwright::{Args, GoalMode, Launch};
 use truegreen_runner::{AppUrl, Framework};
 use truegreen_source::{Overlay, Workspace};
 
+pub(crate) use self::cases_first::play_cases_first;
 pub(crate) use self::choice::Choice;
 use self::choice::Chooser;
 pub use self::detach::DETACHED_COMMAND;
@@ -32,6 +34,7 @@ pub(crate) use self::session::Locators;
 use self::session::Ordering;
 pub(crate) use self::supervised::Supervised;
 use crate::assess::since::weakenings;
+use crate::input::duration;
 use crate::memory::Learning;
 use crate::models::{ProviderName, choosing};
 use crate::project::Project;
@@ -39,7 +42,6 @@ use crate::report::Exports;
 use crate::requirements::Requirements;
 use crate::shards::{OutFolder, PlanFile};
 use crate::suite::Suite;
-use crate::table::duration;
 use crate::variables::Narrowing;
 use crate::{Caller, Context, Effect, Notice, Operation};
 
@@ -164,7 +166,7 @@ pub fn hand_over(context: &Context, input: &RunInput) -> Result<Option<i32>> {
     }
     if launch.install.is_none() {
         let message = "--ui and --debug are Playwright's, and these tests run without it.";
-        return Err(Problem::new("bad-argument", message, "`truegreen serve` shows their runs in a browser."));
+        return Err(Problem::bad_argument(message, "`truegreen serve` shows their runs in a browser."));
     }
     // From here on Playwright hears Ctrl-C itself, and we wait for it.
     if context.stop.requested().is_some() {
@@ -206,7 +208,7 @@ pub(crate) fn run_of(
     let (suite, mut launch) = input.launch(context, &project)?;
     if launch.args.hand_over() {
         let message = "--ui, --debug and --list hand over to Playwright and make no run.";
-        return Err(Problem::new("bad-argument", message, "Use them on the command line, without `--format json`."));
+        return Err(Problem::bad_argument(message, "Use them on the command line, without `--format json`."));
     }
     let policy = project.policy(input.strict)?;
     let exports = Exports::named(context, &project, &input.export)?;

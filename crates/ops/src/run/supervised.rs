@@ -20,11 +20,11 @@ use truegreen_store::{Claim, NewRun, Store, keys};
 use super::captures::Captures;
 use super::dealings::Dealings;
 use super::head_start::{Habit, HeadStart};
+use super::play_cases_first;
 use super::session::{Judging, Locators, Ordering, Session};
 use super::source_watch::SourceWatch;
 use crate::cases::suite::gather;
 use crate::config::{CONFIG_FILE, Evidence};
-use crate::frameworks::play_cases_first;
 use crate::models::{Models, Provider};
 use crate::project::Project;
 use crate::suite::Suite;
@@ -184,14 +184,15 @@ impl<'a> Supervised<'a> {
                 standby.finish(session.test_files(), playwright.launch(), next);
             }
         }
+        let tally = session.run.tally();
         match finished {
             Ok(()) => {
                 session.announce();
                 Ok(session.run)
             }
-            // Until a test is planned nothing has run, so there is nothing to keep.
+            // Until a test is planned nothing has run, so there is nothing to keep. Cypress plans as it goes.
             Err(problem)
-                if session.run.tally().planned_at_ms.is_none() || session.run.tally().plan().next().is_none() =>
+                if (tally.planned_at_ms.is_none() || tally.plan().next().is_none()) && tally.tested_at_ms.is_none() =>
             {
                 session.run.discard();
                 Err(problem)
@@ -285,7 +286,7 @@ fn execute(
         }
         Waited::Up if launch.args.framework() != Framework::Playwright => {
             let mut adapter = Adapter::new(launch.clone(), redactor.clone())?;
-            let interruption = match play_cases_first(&launch, &redactor, session, stop)? {
+            let interruption = match play_cases_first(&launch, Default::default(), &redactor, session, stop)? {
                 None => stage.supervise(&mut adapter, session, stop)?.interruption,
                 early => early,
             };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use truegreen_evidence::{EVENTS_FILE, IoContext, Problem, RECEIPT_FILE, Result, RunId};
 use truegreen_source::is_receipt;
-use truegreen_store::{EVIDENCE_FOLDER, FOLDER, Store};
+use truegreen_store::{EVIDENCE_FOLDER, FOLDER, Store, write_file};
 use walkdir::WalkDir;
 
 use crate::Context;
@@ -39,12 +39,12 @@ impl OutFolder {
     /// Takes an earlier run out at once, so that it is not uploaded for this one if this one is killed.
     pub fn clear(context: &Context, project: &Project, given: &str) -> Result<Self> {
         let folder = context.path(given)?;
-        let refuse =
-            |why: &str| Err(Problem::new("bad-argument", format!("{given} {why}."), "Give `--out` a new folder."));
+        let refuse = |why: &str| Err(Problem::bad_argument(format!("{given} {why}."), "Give `--out` a new folder."));
         if dunce::canonicalize(&folder).is_ok_and(|real| real.starts_with(project.root.join(FOLDER).join("runs"))) {
             return refuse("is where the project's runs are stored");
         }
-        let names = [RECEIPT_FILE, EVENTS_FILE, EVIDENCE_FOLDER];
+        // The log is the last to go and the first to come, so that what a kill leaves is still known for a run.
+        let names = [RECEIPT_FILE, EVIDENCE_FOLDER, EVENTS_FILE];
         if let Some(name) = names.iter().find(|name| folder.join(name).exists()).filter(|_| !holds_a_run(&folder)) {
             return refuse(&format!("holds {name}, which is no run's and would be lost"));
         }
@@ -60,13 +60,11 @@ impl OutFolder {
         let from = store.run_folder(run);
         let entries = WalkDir::new(&from).into_iter().flatten().filter(|entry| entry.file_type().is_file());
         let mut files: Vec<PathBuf> = entries.map(|entry| entry.path().to_owned()).collect();
-        files.sort_by_key(|file| file.ends_with(RECEIPT_FILE));
+        files.sort_by_key(|file| (file.ends_with(RECEIPT_FILE), !file.ends_with(EVENTS_FILE)));
         for file in files {
             let copy = self.0.join(file.strip_prefix(&from).map_err(Problem::internal)?);
-            copy.parent()
-                .map_or(Ok(()), fs::create_dir_all)
-                .and_then(|()| fs::copy(&file, &copy))
-                .could_not("write", &copy)?;
+            let copied = fs::read(&file).could_not("read", &file).and_then(|bytes| write_file(&copy, &bytes));
+            copied.map_err(|it| Problem { message: format!("Run {run} is stored, but not its copy. {it}"), ..it })?;
         }
         Ok(())
     }

@@ -170,11 +170,7 @@ impl Operation for Merge {
             brought.sound.iter().any(|shard| real(&shard.contents.folder) == real(out.as_ref()))
         };
         if let Some(out) = input.out.as_ref().filter(is_a_shard) {
-            return Err(Problem::new(
-                "bad-argument",
-                format!("{out} holds one of the shards."),
-                "Give `--out` a new folder.",
-            ));
+            return Err(Problem::bad_argument(format!("{out} holds one of the shards."), "Give `--out` a new folder."));
         }
         let out = input.out.as_deref().map(|folder| OutFolder::clear(context, &project, folder)).transpose()?;
         let mut run = NewRun::create(&project.store, started)?;

@@ -44,7 +44,7 @@ pub struct PlanFile {
 }
 
 fn wrong_call<T>(message: impl Into<String>) -> Result<T> {
-    Err(Problem::new("bad-argument", message, "Write `run --plan FILE --part I`, where I counts from 1."))
+    Err(Problem::bad_argument(message, "Write `run --plan FILE --part I`, where I counts from 1."))
 }
 
 impl PlanFile {
@@ -61,7 +61,7 @@ impl PlanFile {
         let is_replaceable = |bytes: Vec<u8>| bytes.is_empty() || decode(&bytes).contains(r#""truegreen.shards/"#);
         if path.is_dir() || !std::fs::read(path).map_or(true, is_replaceable) {
             let message = format!("{} is there already, and is no plan.", path.display());
-            return Err(Problem::new("bad-argument", message, "Give `--out` the name of a new file."));
+            return Err(Problem::bad_argument(message, "Give `--out` the name of a new file."));
         }
         path.parent().map_or(Ok(()), |folder| std::fs::create_dir_all(folder).could_not("create", folder))?;
         write_atomically(path, self.text().as_bytes())
@@ -82,8 +82,7 @@ impl PlanFile {
         match value["schema"].as_str() {
             Some(PLAN_SCHEMA) => {}
             Some(other) if other.starts_with("truegreen.shards/") => {
-                let message = format!("{file} has the format {other}; this truegreen reads {PLAN_SCHEMA}.");
-                return Err(Problem::new("newer-format", message, "Update truegreen."));
+                return Err(Problem::newer_format(file, other, PLAN_SCHEMA));
             }
             _ => return Err(damaged(&"`plan --out` did not write it")),
         }

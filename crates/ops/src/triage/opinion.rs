@@ -26,7 +26,7 @@ fn run_digest(store: &Store, run: &RunId) -> Result<Digest> {
 }
 
 fn wrong<T>(message: impl Into<String>, help: impl Into<String>) -> Result<T> {
-    Err(Problem::new("bad-argument", message, help))
+    Err(Problem::bad_argument(message, help))
 }
 
 /// Gives its record, if the input has an opinion.

@@ -110,9 +110,8 @@ impl Operation for Verify {
 
     fn perform(context: &Context, input: VerifyInput) -> Result<VerifyDocument> {
         let project = Project::open(context)?;
-        let wrong = |message| {
-            Err(Problem::new("bad-argument", message, "Use `verify [RUN]`, or `verify --fresh [--suite NAME]`."))
-        };
+        let wrong =
+            |message| Err(Problem::bad_argument(message, "Use `verify [RUN]`, or `verify --fresh [--suite NAME]`."));
         match input {
             VerifyInput { fresh: true, run: None, suite } => fresh::verify(context, &project, suite.as_deref()),
             VerifyInput { fresh: true, .. } => {

@@ -134,6 +134,7 @@ impl<'a> Present<'a> {
     pub fn listed(&self, suite: &Suite) -> std::result::Result<Vec<PlannedTest>, String> {
         let plan = list(self.context, self.project, suite).map_err(|problem| problem.message)?;
         match plan.failures.first() {
+            None if !plan.full => Err("an argument or a variable such as PYTEST_ADDOPTS narrows it.".to_owned()),
             _ if plan.outcome == PlanOutcome::Ready => Ok(plan.tests),
             Some(failure) => Err(failure.message.lines().next().unwrap_or_default().to_owned()),
             None => Err("it has no tests.".to_owned()),

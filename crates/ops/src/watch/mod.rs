@@ -69,11 +69,7 @@ impl Operation for Watch {
 
     fn perform(context: &Context, input: WatchInput) -> Result<WatchDocument> {
         if input.yes && !input.heal {
-            return Err(Problem::new(
-                "bad-argument",
-                "--yes applies the edits of --heal.",
-                "Write `watch --heal --yes`.",
-            ));
+            return Err(Problem::bad_argument("--yes applies the edits of --heal.", "Write `watch --heal --yes`."));
         }
         let project = Project::open(context)?;
         let suite = Suite::resolve(&project, &context.host.cwd, input.suite.as_deref(), &input.args)?

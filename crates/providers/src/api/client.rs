@@ -1,9 +1,9 @@
 //! The HTTP client for one address.
 
-use std::net::IpAddr;
 use std::time::Duration;
 
 use reqwest::{Client, NoProxy, Proxy, Url, redirect};
+use truegreen_evidence::address::is_loopback;
 
 use super::root_cause;
 use crate::failure::{Attempt, Cause};
@@ -33,15 +33,6 @@ pub fn http_client(url: &Url, variables: &Variables) -> Result<Client, String> {
         builder = builder.tls_certs_only([]);
     }
     builder.build().map_err(root_cause)
-}
-
-pub fn is_loopback(url: &Url) -> bool {
-    let host = url.host_str().unwrap_or_default();
-    match host.trim_matches(['[', ']']).parse::<IpAddr>() {
-        // Servers print 0.0.0.0 as their address, and people paste it.
-        Ok(address) => address.to_canonical().is_loopback() || address.is_unspecified(),
-        Err(_) => host == "localhost" || host.ends_with(".localhost"),
-    }
 }
 
 fn proxy_for<'a>(url: &Url, variables: &'a Variables) -> Option<&'a str> {

@@ -5,7 +5,6 @@ pub mod client;
 pub mod openai;
 mod retry;
 
-use std::error::Error;
 use std::time::Instant;
 
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
@@ -88,9 +87,7 @@ async fn send(post: RequestBuilder, origin: &str) -> Attempt<(StatusCode, Header
 }
 
 fn root_cause(error: reqwest::Error) -> String {
-    let error = error.without_url();
-    let causes = std::iter::successors(Some(&error as &dyn Error), |&cause| cause.source());
-    causes.last().map(ToString::to_string).unwrap_or_default()
+    truegreen_evidence::text::root_cause(&error.without_url())
 }
 
 fn parse(body: &[u8]) -> Attempt<Value> {

@@ -4,11 +4,11 @@ use reqwest::Url;
 use reqwest::header::{AUTHORIZATION, HeaderMap};
 use serde_json::{Value, json};
 
-use super::client::is_loopback;
 use super::{MOST_OUTPUT_TOKENS, endpoint, key_header, post};
 use crate::failure::{Attempt, Cause};
 use crate::variables::variable;
 use crate::{Reply, Request, fence};
+use truegreen_evidence::address::is_loopback;
 
 pub const KEY: &str = "OPENAI_API_KEY";
 pub const BASE_URL: &str = "OPENAI_BASE_URL";

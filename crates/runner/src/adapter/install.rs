@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use truegreen_evidence::text::shorten;
-use truegreen_evidence::{Problem, Result};
+use truegreen_evidence::{KEY_VARIABLE, Problem, Result};
 
 use crate::Framework;
 use crate::playwright::{add_command, package, version_of};
@@ -69,6 +69,7 @@ impl Tool {
         let asked = Command::new(&self.path)
             .args(["-c", "import pytest; print(pytest.__version__)"])
             .current_dir(self.path.parent().unwrap_or(&self.path))
+            .env_remove(KEY_VARIABLE)
             .output();
         let version =
             asked.ok().filter(|it| it.status.success()).map(|it| String::from_utf8_lossy(&it.stdout).trim().to_owned());
@@ -98,8 +99,7 @@ impl Tool {
             );
         }
         let gist = shorten(&message.split_whitespace().collect::<Vec<_>>().join(" "), 500);
-        Problem::new(
-            "bad-argument",
+        Problem::bad_argument(
             format!("Cypress would not start: {gist}"),
             "`npx cypress run --help` lists its flags, and `npx cypress verify` checks it.",
         )

@@ -141,7 +141,7 @@ impl Adapter {
         let raised = self.failure(ended.error.as_ref().unwrap_or(&blank), Some(known), redactor);
         let failure = (ended.status == AttemptStatus::Failed).then(|| raised.clone());
         let (status, trail, declared) = (ended.status, ended.trail.take(), known.declared.clone());
-        self.is_red |= failure.is_some();
+        self.is_red |= failure.is_some() && !ended.retriable;
 
         keep_output(Some((&test, attempt)), std::mem::take(&mut ended.output), redactor, journal)?;
         let observed = ended.observed(test.clone(), attempt, self.framework(), &raised, &self.launch.root);
@@ -285,8 +285,7 @@ impl Executor for Adapter {
             self.tool.version()?;
         }
         if is_pytest && status.code() == Some(PYTEST_USAGE_ERROR) && self.tests.is_empty() && !self.is_red {
-            return Err(Problem::new(
-                "bad-argument",
+            return Err(Problem::bad_argument(
                 "pytest refused the arguments.",
                 "Its own output says why. `pytest --help` lists its flags.",
             ));

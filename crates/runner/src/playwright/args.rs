@@ -2,7 +2,9 @@
 
 use truegreen_evidence::Selection;
 
-use crate::framework::{Framework, Takes, is_among};
+use truegreen_evidence::text::among;
+
+use crate::framework::{Framework, Takes};
 
 fn is_flag(word: &str) -> bool {
     word.len() > 1 && word.starts_with('-')
@@ -159,7 +161,7 @@ impl Args {
     /// The values that may be paths. Those of a flag that we do not know are among them.
     pub fn paths(&self) -> Vec<&str> {
         let is_text = |flag: &&str| {
-            is_among("--grep --grep-invert --only-changed -k -m", flag)
+            among("--grep --grep-invert --only-changed -k -m", flag)
                 || (*flag == "--project" && self.framework() == Framework::Playwright)
         };
         let items = self.items().filter(|item| !item.flags.last().is_some_and(is_text));

@@ -12,9 +12,10 @@ pub mod weight;
 
 use std::collections::HashMap;
 
+use truegreen_evidence::address::is_loopback;
 use truegreen_evidence::text::{shorten, some_of};
 use truegreen_evidence::{Digest, Location};
-use truegreen_page::site::{is_loopback, site};
+use truegreen_page::site::site;
 use url::Url;
 
 use self::links::LinkChecker;

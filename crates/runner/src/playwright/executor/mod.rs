@@ -284,10 +284,11 @@ impl Playwright {
     }
 
     fn fail_run(&mut self, error: Thrown, journal: &mut dyn Journal) -> Result<()> {
-        self.is_red = true;
-        let message = plain(&error.message);
+        let (was_red, message) = (std::mem::replace(&mut self.is_red, true), plain(&error.message));
         // The verdict has its own words for these two.
-        if message.starts_with("Error: No tests found") || message.starts_with("Testing stopped early") {
+        if (message.starts_with("Error: No tests found") && self.tests.is_empty())
+            || (message.starts_with("Testing stopped early") && was_red)
+        {
             return Ok(());
         }
         let is_in_hook = self.configured.global_hooks.iter().any(|file| error.stack.contains(file));
@@ -312,7 +313,7 @@ impl Playwright {
         if origin(&error).is_none() && (WRONG_CALL.is_match(&message) || names_no_config) {
             let cause = message.split_once(": ").map_or(message.as_str(), |(_, cause)| cause).trim().replace('\n', " ");
             let help = "The command's `--help` lists our flags, and `npx playwright test --help` lists Playwright's.";
-            return Err(Problem::new("bad-argument", format!("Playwright refused the arguments: {cause}"), help));
+            return Err(Problem::bad_argument(format!("Playwright refused the arguments: {cause}"), help));
         }
         self.fail_run(error, journal)
     }

@@ -1,6 +1,6 @@
 // This process's line to the supervisor.
-import { type Channel, loadAddon } from '../addon';
-import type { Message, Settings } from './messages';
+import { type Channel, loadAddon } from './addon';
+import type { Message, Settings } from './playwright/messages';
 
 // Taken before a test can replace them.
 const { parse, stringify } = JSON;
