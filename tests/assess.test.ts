@@ -131,7 +131,7 @@ test.each([
   const skipping = (on) => ({
     'a.spec.ts': `import { test, expect } from '@playwright/test';
     const res = { status: () => res, json: () => res };
-    test('a', async ({ page, browserName }) => { test.skip(${on}, 'no codec'); expect(await page.title()).not.toBe(res); });`,
+    test('a', async ({ page, browserName }) => { test.skip(${on}, 'no codec'); expect(page.viewportSize()).not.toBe(res); });`,
   });
   const shop = project(skipping(`browserName === 'webkit'`));
   shop.commit();

@@ -1,6 +1,7 @@
 import { generateKeyPairSync } from 'node:crypto';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { serve } from './support/pages.ts';
 import { config, project, spec } from './support/project.ts';
 import { claims, committed, OK, requirement, weights, written } from './support/requirements.ts';
 import { change } from './support/site.ts';
@@ -346,4 +347,28 @@ test('makes', async ({ testData }) => expect((await testData.create('thing')).id
   shop.write({ 'local/may': '' });
   await shop.json('cleanup');
   expect((await shop.json('gate')).outcome).toBe('ready');
+});
+
+test('a reused server, a gap and a surviving fault are risks, under the profile that is asked for', async () => {
+  const url = await serve({ '/': `<h1>Shop</h1><script>fetch('/api/cart'); new WebSocket('ws://' + location.host)</script>` });
+  const shop = committed(
+    {
+      'playwright.config.ts': config(`webServer: { command: 'false', url: '${url}', reuseExistingServer: true },`),
+      'r.json': written(requirement('R', ['a'])),
+      'a.spec.ts': spec(`test('one', async ({ page }) => {
+        await page.goto('/', { waitUntil: 'networkidle' });
+        // @claim a
+        await expect(page.getByRole('heading')).toHaveText('Shop');
+      });`),
+    },
+    `profiles:\n  frozen: { baseUrl: '${url}', readOnly: true }\n  other: { baseUrl: '${url}', tier: staging }\n`,
+  );
+  await shop.run('--profile', 'frozen');
+  await shop.json('prove', '--profile', 'frozen', '--faults', 'abort');
+  expect(weights(await shop.json('gate', '--profile', 'frozen'))).toEqual({
+    'evidence-gaps': 'risk',
+    'reused-server': 'risk',
+    'surviving-faults': 'risk',
+  });
+  expect((await shop.json('gate', '--profile', 'other')).outcome).toBe('not-ready');
 });

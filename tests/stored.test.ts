@@ -37,7 +37,9 @@ describe.each(fs.readdirSync(samples))('%s', (sample) => {
     expect((await shop.json('triage', runId, '--no-rerun')).groups[0].opinions).toMatchObject([{ why: 'lost' }]);
     expect((await shop.json('heal', '--from', then.heal.healId)).edits).toMatchObject([{ status: 'applied' }]);
     expect((await shop.json('merge', 'out/parts')).tests).toEqual(then.merged.tests);
-    expect((await shop.json('repro', then.scan.findings[0].id)).tests).toBe(1);
+    const [{ id, severity }] = then.scan.findings;
+    expect((await shop.json('repro', id)).tests).toBe(1);
+    expect((await shop.json('defect', 'open', '--finding', id)).defects).toMatchObject([{ origin: 'scan', severity }]);
   });
 
   test('its source is still fresh, and the gate reads its approvals, defect and ledger', async () => {
