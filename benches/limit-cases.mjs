@@ -1,4 +1,4 @@
-// For each limit: a project of a given size, the commands to try, and how the last one's document shows that it is past it.
+// For each limit: a project of a given size, what `then` changes after a commit, the commands to try, and how the last one's document shows that it is past it.
 const MB = 1 << 20;
 
 const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
@@ -25,11 +25,17 @@ const served = (answer, body, settings = '') => ({
   'truegreen.config.yaml': `profiles:\n  default: { baseUrl: 'http://127.0.0.1:47613', ${settings} }\n`,
 });
 
-const refuses = (pattern) => (document) => pattern.test(document.error?.message);
+const helpers = (count, matcher) =>
+  suite(`${times(count - 1, (at) => `const h${at} = (page) => h${at + 1}(page);`).join('\n')}
+const h${count - 1} = (page) => expect(page).${matcher};
+test('a', ({ page }) => h0(page));`);
+const since = () => 'assess --since HEAD';
+
+const refuses = (pattern) => (document) => pattern.test(document.error?.message ?? '');
 const says = (pattern) => (_, printed) => pattern.test(printed);
 const isRed = ({ outcome }) => outcome !== 'passed';
 const isInvalid = ({ outcome }) => outcome !== 'valid';
-const [run, packs, assess, validate] = ['run', 'run; result --test a', 'assess', 'case validate'].map(
+const [run, packs, assess, validate] = ['run', 'run; result --test a --max-tokens 100000', 'assess', 'case validate'].map(
   (words) => () => words,
 );
 
@@ -156,7 +162,7 @@ export const LIMITS = [
     limit: 10 * MB,
     files: (size) => ({ ...one(CHECK), 'r.yaml': padded('id: a\nclaims: [{ id: b, description: c }]\n', size, '#') }),
     words: () => 'assess --requirements r.yaml',
-    isPast: refuses(/./),
+    isPast: refuses(/limit/),
   },
   {
     name: 'keys and values of requirements',
@@ -167,7 +173,7 @@ export const LIMITS = [
       'r.yaml': `id: a\nclaims:\n${times(size / 5, (at) => `- { id: c${at}, description: d }\n`).join('')}`,
     }),
     words: () => 'assess --requirements r.yaml',
-    isPast: refuses(/./),
+    isPast: refuses(/limit/),
   },
   {
     name: "a defect's tests",
@@ -176,6 +182,44 @@ export const LIMITS = [
       suite(`for (let at = 0; at < ${size}; at++) test('t' + at, () => expect(process.title).toBe(''));`),
     words: () => 'run; defect open',
     isPast: ({ defects }, _, size) => defects[0].tests.length < size,
+  },
+  {
+    name: 'helpers deep, for --since',
+    limit: 7,
+    files: (size) => helpers(size, "toHaveTitle('Shop')"),
+    then: (size) => helpers(size, 'toBeTruthy()'),
+    words: since,
+    isPast: ({ findings }) => !findings.some(({ code }) => code === 'matcher-loosened'),
+  },
+  {
+    name: 'checks of a test, for --since',
+    limit: 2_000,
+    files: (size) => one(times(size, (at) => `await expect(page.locator('#a${at}')).toBeVisible();`).join('\n'), 'page'),
+    then: (size) => one(times(size - 1, (at) => `await expect(page.locator('#a${at}')).toBeVisible();`).join('\n'), 'page'),
+    words: since,
+    isPast: ({ findings }) => findings.length === 0,
+  },
+  {
+    name: 'frames from a claim to its assertion',
+    limit: 24,
+    margin: 3,
+    files: (size) => ({
+      ...one(`const down = (left) => { if (left > 0) down(left - 1); else ${CHECK} };\n// @claim a/b\ndown(${size - 2});`),
+      'r.yaml': 'id: a\nclaims: [{ id: b, description: c }]',
+      'truegreen.config.yaml': 'requirements: r.yaml',
+    }),
+    words: () => 'run; gate',
+    isPast: ({ claims }) => claims[0].evidence[0]?.showing !== 'passed',
+  },
+  {
+    name: "a case's aliases, in MB",
+    limit: 20,
+    margin: 2,
+    files: (size) => ({
+      'a.case.yaml': `vars: { a: &a ${'a'.repeat(MB)}, b: [${times(size - 1, () => '*a')}] }\nsteps: ${JSON.stringify([EXEC, ASSERT])}`,
+    }),
+    words: validate,
+    isPast: isInvalid,
   },
   {
     name: "bytes of a case's file",

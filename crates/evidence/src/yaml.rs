@@ -2,6 +2,7 @@
 
 use serde::de::DeserializeOwned;
 use serde_saphyr::Error;
+use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::granit_parser::{Event, Parser};
 
 use crate::text::suggestion;
@@ -62,6 +63,9 @@ impl Written {
             }
             Error::SerdeMissingField { field, .. } => {
                 (format!("The key `{field}` is missing here."), Some("Add it.".to_owned()))
+            }
+            Error::Budget { breach: BudgetBreach::Nodes { .. }, .. } => {
+                ("The file is past the limit of 250,000 keys and values.".into(), Some("Split it.".to_owned()))
             }
             _ => {
                 let why = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);

@@ -185,6 +185,11 @@ mod tests {
     const ONE: &str = "id: a\nrevision: 1.10\nclaims:\n  - id: b\n    description: It is 🧾/so.\n";
 
     #[test]
+    fn a_file_of_one_requirement_is_told_of_its_own_mistake() {
+        assert_eq!(read(&format!("{ONE}    manual: a: b")).err().unwrap().location.unwrap().line, 6);
+    }
+
+    #[test]
     fn each_form_says_the_same() {
         let nine_lives = "{\"version\": 1,\n\t\"requirements\": [\n\t\t{\"id\": \"a\", \"revision\": \"1.10\", \"expectedOutcomes\": [{\"id\": \"b\", \"description\": \"It is \\ud83e\\uddfe\\/so.\"}]}]}";
         let listed = "- id: a\n  revision: '1.10'\n  claims: [{ id: b, description: \"It is\n    🧾/so.\" }]";

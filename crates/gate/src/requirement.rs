@@ -204,6 +204,8 @@ fn other_form(written: &Written, mistake: Problem) -> Result<Vec<WrittenRequirem
         claims: Option<IgnoredAny>,
         expected_outcomes: Option<IgnoredAny>,
     }
+    // What is wrong in any form comes before what is wrong in the usual one.
+    written.yaml::<IgnoredAny>(CODE)?;
     if written.yaml::<Vec<IgnoredAny>>(CODE).is_ok() {
         return Ok(written.yaml::<Vec<_>>(CODE)?.into_iter().flatten().collect());
     }
