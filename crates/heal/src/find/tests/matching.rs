@@ -1,63 +1,11 @@
-use std::collections::BTreeSet;
+//! The matcher and the guards together.
 
 use super::*;
 
-/// Elements one under the other, each as `role "words" attribute=value`. A status and a path is a failed request.
-fn page(lines: &str) -> Page {
-    let mut page = Page { address: "/".into(), status: 200, ..Page::default() };
-    for (at, line) in lines.split(';').map(str::trim).enumerate() {
-        let [role, words, rest] = line.split('"').map(str::trim).collect::<Vec<_>>()[..] else {
-            page.failed_requests.push(line.into());
-            continue;
-        };
-        let tag = [("link", "a"), ("heading", "h1")].iter().find(|it| it.0 == role).map_or(role, |it| it.1);
-        let pairs = rest.split_whitespace().filter_map(|pair| pair.split_once('='));
-        let mut element = Element {
-            path: format!("/html[1]/body[1]/{tag}[{at}]"),
-            tag: tag.into(),
-            role: if role == "p" { String::new() } else { role.into() },
-            name: words.into(),
-            text: words.into(),
-            attributes: pairs.map(|(name, value)| (name.into(), value.into())).collect(),
-            rect: Some([0.0, 60.0 * at as f32, 100.0, 30.0]),
-            hidden: rest.ends_with("hidden"),
-            ..Element::default()
-        };
-        [element.id, element.href] = ["id", "href"].map(|name| element.attributes.remove(name).unwrap_or_default());
-        page.elements.push(element);
-    }
-    page
-}
-
 /// The words of what a click on the first element of `before` should now go to, or the code of the refusal.
 fn heal(before: &str, after: &str, remembers: bool) -> Result<String, RefusalCode> {
-    let (before, after) = (page(before), page(after));
-    let old = &before.elements[0];
-    let sighting = Sighting::new(old, 1, &before, &before.elements.iter().map(mark).collect::<BTreeSet<_>>());
-    let selector = Query::role(&old.role, Some(crate::locator::Text::new(&old.name, false))).selector();
-    let (call, chain) = (Call { method: "click".into(), acts: true, ..Call::default() }, Chain::parse(&selector));
-    let query = Query::parse(&selector);
-    let search = Search {
-        call: &call,
-        step: &chain.0[0],
-        at: 0,
-        picks: &[],
-        hints: Hints::of(&query),
-        query,
-        css_scope: None,
-        is_last: true,
-        sighting: remembers.then_some(&sighting),
-        has_telling_effects: false,
-        raw: &after,
-        page: &after,
-        scopes: None,
-        duplicates: &[],
-    };
-    match search.settle() {
-        Ok((found, _)) => Ok(found.element.words().to_owned()),
-        Err(Stop::Refused(refusal)) => Err(refusal.code),
-        Err(Stop::Needs(_)) => unreachable!("the page has been read"),
-    }
+    let found = |search: &Search| search.settle().map(|(found, _)| found.element.words().to_owned());
+    search("click", before, after, remembers, found).map_err(|refusal| refusal.code)
 }
 
 #[test]
