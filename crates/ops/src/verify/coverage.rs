@@ -53,7 +53,7 @@ impl Coverage {
 
 #[cfg(test)]
 mod tests {
-    use truegreen_evidence::{Counts, Failure, TestResult};
+    use truegreen_evidence::{Counts, Failure, Level, Reason, TestResult};
 
     use super::*;
 
@@ -109,5 +109,44 @@ mod tests {
         coverage.add_older(&run("A"), true);
         coverage.add_skipped([id('a'), id('b')]);
         assert_eq!(['a', 'b'].map(|name| coverage.of(&id(name))), [Some(Standing::Failed), Some(Standing::Covered)]);
+    }
+
+    #[test]
+    fn a_later_doubt_or_crash_takes_a_pass_back_and_a_warning_or_a_missing_browser_does_not() {
+        let doubted = |level| Verdict {
+            outcome: Outcome::Unproven,
+            reasons: vec![Reason::new("odd", level, "", "").of_test(&id('a'))],
+            ..run("a")
+        };
+        let broke = |class| {
+            let mut run = Verdict { outcome: Outcome::Unproven, ..run("A") };
+            run.failures[0].class = class;
+            run
+        };
+        for (later, standing) in [
+            (doubted(Level::Block), Standing::Doubted),
+            (doubted(Level::Warn), Standing::Covered),
+            (broke(FailureClass::Crash), Standing::Doubted),
+            (broke(FailureClass::Environment), Standing::Covered),
+        ] {
+            let mut coverage = Coverage::default();
+            coverage.add_older(&later, true);
+            coverage.add_older(&run("a"), true);
+            assert_eq!(coverage.of(&id('a')), Some(standing), "{later:?}");
+        }
+    }
+
+    #[test]
+    fn a_run_that_may_not_cover_still_tells_of_its_failures() {
+        let mut coverage = Coverage::default();
+        coverage.add_older(&run("a"), false);
+        coverage.add_older(&run("B"), false);
+        assert_eq!(['a', 'b'].map(|name| coverage.of(&id(name))), [None, Some(Standing::Failed)]);
+    }
+
+    #[test]
+    fn only_a_run_with_something_new_to_say_counts() {
+        let mut coverage = Coverage::default();
+        assert_eq!(["a", "A", "ab"].map(|tests| coverage.add_older(&run(tests), true)), [true, false, true]);
     }
 }
