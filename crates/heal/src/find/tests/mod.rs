@@ -67,7 +67,7 @@ fn search<T>(
     after: &str,
     remembers: bool,
     ask: impl Fn(&Search) -> Result<T, Stop>,
-) -> Result<T, Refusal> {
+) -> Result<T, Box<Refusal>> {
     let ((before, _), (after, duplicates)) = (page(before), page(after));
     let (verb, selector) = usage.split_once(' ').map(|(verb, it)| (verb, it.to_owned())).unwrap_or_else(|| {
         let old = &before.elements[0];
@@ -104,7 +104,7 @@ fn search<T>(
         duplicates: &duplicates,
     };
     ask(&search).map_err(|stop| match stop {
-        Stop::Refused(refusal) => whereabouts::explained(*refusal, &search),
+        Stop::Refused(refusal) => Box::new(whereabouts::explained(*refusal, &search)),
         Stop::Needs(_) => unreachable!("the page has been read"),
     })
 }
