@@ -35,9 +35,12 @@ const refuses = (pattern) => (document) => pattern.test(document.error?.message 
 const says = (pattern) => (_, printed) => pattern.test(printed);
 const isRed = ({ outcome }) => outcome !== 'passed';
 const isInvalid = ({ outcome }) => outcome !== 'valid';
-const [run, packs, assess, validate] = ['run', 'run; result --test a --max-tokens 100000', 'assess', 'case validate'].map(
-  (words) => () => words,
-);
+const [run, packs, assess, validate] = [
+  'run',
+  'run; result --test a --max-tokens 100000',
+  'assess',
+  'case validate',
+].map((words) => () => words);
 
 export const LIMITS = [
   {
@@ -194,8 +197,10 @@ export const LIMITS = [
   {
     name: 'checks of a test, for --since',
     limit: 2_000,
-    files: (size) => one(times(size, (at) => `await expect(page.locator('#a${at}')).toBeVisible();`).join('\n'), 'page'),
-    then: (size) => one(times(size - 1, (at) => `await expect(page.locator('#a${at}')).toBeVisible();`).join('\n'), 'page'),
+    files: (size) =>
+      one(times(size, (at) => `await expect(page.locator('#a${at}')).toBeVisible();`).join('\n'), 'page'),
+    then: (size) =>
+      one(times(size - 1, (at) => `await expect(page.locator('#a${at}')).toBeVisible();`).join('\n'), 'page'),
     words: since,
     isPast: ({ findings }) => findings.length === 0,
   },
@@ -204,7 +209,9 @@ export const LIMITS = [
     limit: 24,
     margin: 3,
     files: (size) => ({
-      ...one(`const down = (left) => { if (left > 0) down(left - 1); else ${CHECK} };\n// @claim a/b\ndown(${size - 2});`),
+      ...one(
+        `const down = (left) => { if (left > 0) down(left - 1); else ${CHECK} };\n// @claim a/b\ndown(${size - 2});`,
+      ),
       'r.yaml': 'id: a\nclaims: [{ id: b, description: c }]',
       'truegreen.config.yaml': 'requirements: r.yaml',
     }),

@@ -24,7 +24,14 @@ save(folder, FILES);
 const [{ url, close }, documents] = [await serve(folder), {}];
 for (const step of STEPS) {
   const words = prepare(step, { folder, url, documents });
-  const env = { PATH: process.env.PATH, HOME: scratch, SHOP: url, TRUEGREEN_SIGNING_KEY, CHROMIUM_PATH: findChromium(), ...step.env };
+  const env = {
+    PATH: process.env.PATH,
+    HOME: scratch,
+    SHOP: url,
+    TRUEGREEN_SIGNING_KEY,
+    CHROMIUM_PATH: findChromium(),
+    ...step.env,
+  };
   const [exit, printed] = await new Promise((resolve) =>
     execFile('node_modules/.bin/truegreen', words, { cwd: folder, env }, (error, out) => resolve([error?.code, out])),
   );
@@ -34,6 +41,8 @@ for (const step of STEPS) {
 close();
 
 save(folder, { 'out/documents.json': JSON.stringify(documents) });
-const left = ['node_modules', '.git', 'test-results', '.truegreen/exports', '.truegreen/cache/habit-*'].map((name) => `--exclude=./${name}`);
+const left = ['node_modules', '.git', 'test-results', '.truegreen/exports', '.truegreen/cache/habit-*'].map(
+  (name) => `--exclude=./${name}`,
+);
 fs.mkdirSync(path.dirname(sample), { recursive: true });
 must('tar', ['--create', '--gzip', '--file', sample, '--numeric-owner', '--directory', folder, ...left, '.']);

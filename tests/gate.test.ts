@@ -350,7 +350,9 @@ test('makes', async ({ testData }) => expect((await testData.create('thing')).id
 });
 
 test('a reused server, a gap and a surviving fault are risks, under the profile that is asked for', async () => {
-  const url = await serve({ '/': `<h1>Shop</h1><script>fetch('/api/cart'); new WebSocket('ws://' + location.host)</script>` });
+  const url = await serve({
+    '/': `<h1>Shop</h1><script>fetch('/api/cart'); new WebSocket('ws://' + location.host)</script>`,
+  });
   const shop = committed(
     {
       'playwright.config.ts': config(`webServer: { command: 'false', url: '${url}', reuseExistingServer: true },`),

@@ -107,7 +107,9 @@ export const STEPS = [
 ];
 
 /** An Ed25519 key of all zeros, in PKCS #8, since a gate counts only runs whose signer it knows. */
-export const TRUEGREEN_SIGNING_KEY = Buffer.from('302e020100300506032b657004220420'.padEnd(96, '0'), 'hex').toString('base64');
+export const TRUEGREEN_SIGNING_KEY = Buffer.from('302e020100300506032b657004220420'.padEnd(96, '0'), 'hex').toString(
+  'base64',
+);
 
 export function save(folder, files) {
   for (const [name, text] of Object.entries(files)) {
