@@ -1,4 +1,4 @@
-// For each limit: a project of a given size, what `then` changes after a commit, the commands to try, and how the last one's document shows that it is past it.
+// For each limit: a project of a given size, what is `changed` after a commit, the commands to try, and how the last one's document shows that it is past it.
 const MB = 1 << 20;
 
 const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
@@ -190,7 +190,7 @@ export const LIMITS = [
     name: 'helpers deep, for --since',
     limit: 7,
     files: (size) => helpers(size, "toHaveTitle('Shop')"),
-    then: (size) => helpers(size, 'toBeTruthy()'),
+    changed: (size) => helpers(size, 'toBeTruthy()'),
     words: since,
     isPast: ({ findings }) => !findings.some(({ code }) => code === 'matcher-loosened'),
   },
@@ -199,7 +199,7 @@ export const LIMITS = [
     limit: 2_000,
     files: (size) =>
       one(times(size, (at) => `await expect(page.locator('#a${at}')).toBeVisible();`).join('\n'), 'page'),
-    then: (size) =>
+    changed: (size) =>
       one(times(size - 1, (at) => `await expect(page.locator('#a${at}')).toBeVisible();`).join('\n'), 'page'),
     words: since,
     isPast: ({ findings }) => findings.length === 0,

@@ -9,10 +9,10 @@ import { environment, project, report } from './measure.mjs';
 /** @param {import('./measure.mjs').Bench} bench */
 export default function benchmark(bench) {
   const chosen = LIMITS.filter(({ name }) => name.includes(bench.only ?? ''));
-  const wrong = chosen.filter(({ name, limit, margin = 0, files, then, words, isPast }) => {
+  const wrong = chosen.filter(({ name, limit, margin = 0, files, changed, words, isPast }) => {
     const sides = [limit - margin, limit + margin + 1].map((size) => {
       const cwd = project(bench, files(size));
-      if (then) prepare({ words: '', commits: true, files: then(size) }, { folder: cwd });
+      if (changed) prepare({ words: '', commits: true, files: changed(size) }, { folder: cwd });
       const [started, env] = [performance.now(), { ...environment(cwd), CHROMIUM_PATH: findChromium() }];
       const call = (more) => {
         const capped = `ulimit -d ${4 << 20}; exec node_modules/.bin/truegreen ${more} --format json`;

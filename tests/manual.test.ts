@@ -34,7 +34,7 @@ test('each config, case and requirement in it is valid', async () => {
     if (!kind) continue;
     kinds[kind]++;
     const { error, mistakes = [] } = await project({ [file]: text, 'a.spec.ts': '' }).json(...words);
-    expect([page, /^bad-/.test(error?.code) && error, mistakes]).toEqual([page, false, []]);
+    expect([page, error?.code.startsWith('bad-') ? error : false, mistakes]).toEqual([page, false, []]);
   }
   expect(Math.min(...Object.values(kinds))).toBeGreaterThan(0);
 });

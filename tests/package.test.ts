@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { root, tool } from '../scripts/commands.mjs';
-import { chromium, config, freePort, installed, passing, project } from './support/project';
+import { chromium, config, freePort, installed, passing, project, spec } from './support/project';
 import { keysOf } from './support/reference';
 
 test.each([
@@ -143,4 +143,21 @@ test('the reference of the config has each key, with its meaning', async () => {
   const [introduction] = manual('docs/config.md').split('\n| Key |');
   const page = `${introduction}\n| Key | Takes | Meaning |\n|---|---|---|\n${rows}`;
   await expect(page).toMatchFileSnapshot('../docs/config.md');
+});
+
+test('a newcomer names the browser once, and is told what to do next', async () => {
+  const shop = project({
+    'playwright.config.ts': `export default { timeout: 3000, use: { video: process.env.VIDEO } }`,
+    'a.spec.ts': spec(
+      `test('a', async ({ page }) => { await page.getByText('Pay').click(); await expect(page).toHaveTitle('Paid'); });`,
+    ),
+  }).with({ env: { TRUEGREEN_BROWSER_PATH: chromium } });
+  expect((await shop.json('doctor')).outcome).toBe('ready');
+  expect((await shop.with({ env: { VIDEO: 'on' } }).cli('run')).stdout).toContain("or set `video: 'off'`");
+  expect((await shop.cli('run', '--reporter=null')).stdout).toMatch(
+    /waiting for getByText\('Pay'\)[^]*`truegreen heal`/,
+  );
+  expect((await shop.cli('report')).stderr).not.toContain('has changed');
+  shop.write({ 'app.js': '' });
+  expect((await shop.cli('report')).stderr).toContain('The code has changed since run');
 });

@@ -197,12 +197,17 @@ test('tells ordinary idioms from their hollow twins', async () => {
 def test_misspelt(): assert absent() == 1
 @pytest.mark.xfail(reason="Issue 2", raises=ImportError)
 def test_declared(): import absent
-def test_slow(): assert int("0")`;
+def test_slow(): assert int("0")
+class Known(unittest.TestCase):
+    @unittest.expectedFailure
+    def test_wrong(self): self.assertEqual(int("1"), 2)
+    @unittest.expectedFailure
+    def test_unnamed(self): self.assertEqual(absent(), 2)`;
   const run = await python({
     'pytest.ini': '[pytest]\naddopts = -k "not slow"',
     'late.py': 'N = 1',
     'shop/checkout.py': 'def total(n):\n    assert n > 0',
-    'test_a.py': `import pytest\nfrom unittest import mock\n${functions({ ...honest, ...hollow })}${expected}`,
+    'test_a.py': `import pytest, unittest\nfrom unittest import mock\n${functions({ ...honest, ...hollow })}${expected}`,
   }).run();
   expect([run.failures, byTitle(run, run.reasons, (it) => it.code)]).toEqual([
     [],
@@ -212,6 +217,7 @@ def test_slow(): assert int("0")`;
       test_lazy: 'cannot-fail',
       test_uncalled: 'cannot-fail',
       test_catches_itself: 'swallowed-assertion',
+      'Known › test_unnamed': 'expected-failure-elsewhere',
       test_misspelt: 'expected-failure-elsewhere',
     },
   ]);

@@ -199,7 +199,10 @@ export function evidence(test: Test): Child {
         at === 0 ? (pack.page?.url ?? '') : 'Another page',
       ),
   );
-  const notes = [...pack.gaps, ...(pack.leftOut ? [`Left out: ${pack.leftOut}.`] : [])];
+  const hidden = pack.steps.some(({ title }) => title.includes('[typed '))
+    ? ['What the test typed may be a secret, so it reads “[typed 1]” here, and is under magenta bars in pictures.']
+    : [];
+  const notes = [...hidden, ...pack.gaps, ...(pack.leftOut ? [`Left out: ${pack.leftOut}.`] : [])];
   return h(
     'div.evidence',
     h('div.column', pack.error ? error(pack.error, !test.failure) : test.failure && finding(test.failure), steps(pack)),

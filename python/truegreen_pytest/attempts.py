@@ -25,6 +25,8 @@ class Running:
     attempt: Attempt
     # A plugin may change a report until the test is over, so each is read only then.
     results: list[tuple[pytest.TestReport, BaseException | None]] = field(default_factory=list)
+    # What unittest's `expectedFailure` excused, which pytest does not keep.
+    excused: BaseException | None = None
 
     def has_failed(self) -> bool:
         # unittest keeps a failure to itself until its `tearDown` is over.
@@ -43,6 +45,23 @@ def _is_meant_to_fail(item: pytest.Item) -> bool:
     return bool(item.get_closest_marker("xfail"))
 
 
+def _failed_as_meant(error: BaseException, when: str | None) -> Json:
+    said = thrown(error)
+    if when == "setup" or isinstance(error, NameError):
+        said["types"].append("NeverChecked")
+    return {"status": "passed", "error": said, "expectsFailure": True}
+
+
+def _hear_excuses(run: Running) -> None:
+    def excuse(case: Any, raised: Any, *rest: Any) -> None:
+        run.excused = raised[1] if isinstance(raised, tuple) else raised.value
+        plain(run.item, case, raised, *rest)
+
+    plain: Any = getattr(type(run.item), "addExpectedFailure", None)
+    if plain:
+        vars(run.item)["addExpectedFailure"] = excuse
+
+
 def _outcome(run: Running) -> Json:
     for report, error in run.results:
         if report.outcome not in ("passed", "skipped"):
@@ -54,16 +73,15 @@ def _outcome(run: Running) -> Json:
         if error and not _is_skip(error):
             # Unless the test is meant to fail, the supervisor takes this for a failure that was relabelled.
             is_meant = hasattr(report, "wasxfail") and _is_meant_to_fail(run.item)
-            said = thrown(error)
             if is_meant and any(mark.kwargs.get("raises") for mark in run.item.iter_markers("xfail")):
                 return {"status": "passed", "expectsFailure": True}
-            if is_meant and (report.when == "setup" or isinstance(error, NameError)):
-                said["types"].append("NeverChecked")
-            return {"status": "passed", "error": said, "expectsFailure": is_meant}
+            if is_meant:
+                return _failed_as_meant(error, report.when)
+            return {"status": "passed", "error": thrown(error), "expectsFailure": False}
     whole = {report.when: (report, error) for report, error in run.results}
     for report, error in (it for when, it in whole.items() if when != "teardown" and it[0].skipped):
-        if getattr(getattr(run.item, "obj", None), "__unittest_expecting_failure__", False):
-            return {"status": "passed", "expectsFailure": True}
+        if run.excused:
+            return _failed_as_meant(run.excused, report.when)
         reason, at = str(getattr(error, "msg", error) or ""), error and origin(error)
         has_reason = reason not in NO_REASON and reason.strip() != "[NOTRUN]"
         skip = {"at": at, "hasReason": has_reason, "isLate": bool(at) or report.when == "call"}
@@ -131,6 +149,7 @@ def pytest_runtest_setup(item: pytest.Item) -> Generator[None, Any, None]:
 def pytest_runtest_call() -> Generator[None, Any, None]:
     for run in running:
         run.attempt.phase = "body"
+        _hear_excuses(run)
     yield
 
 

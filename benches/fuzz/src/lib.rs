@@ -73,7 +73,9 @@ fn expressions(bytes: &[u8]) {
 fn locators(bytes: &[u8]) {
     let selector = String::from_utf8_lossy(bytes);
     let chain = Chain::parse(&selector);
-    let _ = (0..=chain.last()).map(|step| (chain.through(step), chain.document_of(step), chain.scope_of(step))).count();
+    for step in 0..=chain.last() {
+        let _ = (chain.through(step), chain.document_of(step), chain.scope_of(step));
+    }
     for part in parts(&selector) {
         let query = Query::parse(part);
         let _ = (Hints::of(&query), query.public(), query.call(|text| format!("{text:?}")));

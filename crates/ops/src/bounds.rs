@@ -8,6 +8,9 @@ use truegreen_runner::playwright::{Args, browsers, config_in};
 
 use crate::{Caller, Context, root_of};
 
+/// The default of `--browser-path`. It is of the machine, and so is no key of the config.
+pub(crate) const BROWSER_VARIABLE: &str = "TRUEGREEN_BROWSER_PATH";
+
 const MOST_LINKS: u32 = 40;
 
 /// Where a path leads, also where its end does not exist yet. None for a loop of links.
@@ -61,11 +64,13 @@ impl Context {
         Some(self.host.cwd.join(given)).filter(|path| self.may_reach(path)).ok_or_else(|| outside(given))
     }
 
-    /// An agent may also name the Chromium that `doctor` suggests, and no other program.
+    /// An agent may also name the usual Chromium or the one that `doctor` suggests, and no other program.
     pub(crate) fn browser(&self, given: Option<&str>) -> Result<Option<PathBuf>> {
-        let Some(given) = given else { return Ok(None) };
+        let usual = self.host.variables.get(BROWSER_VARIABLE).map(String::as_str).filter(|path| !path.is_empty());
+        let Some(given) = given.or(usual) else { return Ok(None) };
         let path = browsers::resolve(given, &self.host.cwd)?;
-        let is_allowed = self.may_reach(&path) || browsers::system_chromium().as_ref() == Some(&path);
+        let is_allowed =
+            Some(given) == usual || self.may_reach(&path) || browsers::system_chromium().as_ref() == Some(&path);
         if is_allowed { Ok(Some(path)) } else { Err(outside(given)) }
     }
 

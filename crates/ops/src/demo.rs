@@ -93,8 +93,8 @@ impl Operation for Demo {
 }
 
 fn choose_browser(context: &Context, install: &Install, named: Option<String>) -> Result<Option<String>> {
-    let path = match named {
-        Some(path) => browsers::resolve(&path, &context.host.cwd)?,
+    let path = match context.browser(named.as_deref())? {
+        Some(path) => path,
         None if browsers::has_own_chromium(install) => return Ok(None),
         None => {
             let path = browsers::system_chromium().ok_or_else(|| {

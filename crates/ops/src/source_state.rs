@@ -29,6 +29,15 @@ impl Project {
         Ok(tree)
     }
 
+    /// For a command that explains a run, whose advice may no longer apply.
+    pub fn note_if_stale(&self, context: &crate::Context, run: &truegreen_evidence::RunId) {
+        let sources = self.store.history().into_iter().flatten().find(|it| it.run_id == *run).map(|it| it.sources);
+        if sources.zip(self.source().ok()).is_some_and(|(then, now)| !then.contains(&now.digest())) {
+            let note = format!("The code has changed since run {run}. `truegreen run` says how it stands now.");
+            (context.notify)(crate::Notice::Note(note));
+        }
+    }
+
     pub fn remember_by_products(&self, by_products: &Tree) {
         self.store.cache(BY_PRODUCTS, by_products);
     }

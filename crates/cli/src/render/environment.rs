@@ -28,6 +28,9 @@ pub(super) fn remarks(run: &RunDocument, in_full: bool) -> Vec<String> {
             &test.as_str()[..8]
         )
     }));
+    if !in_full && run.failures.iter().any(|it| it.class == truegreen_evidence::FailureClass::Locator) {
+        remarks.push("mend     `truegreen heal`, if the page was meant to change".to_owned());
+    }
     let (mut kept, mut gaps) = (BTreeMap::<String, Vec<&str>>::new(), BTreeMap::<(String, &str), usize>::new());
     // A pack names its own pictures and gaps.
     for capture in run.captures.iter().filter(|it| it.what == CaptureKind::Trace || (it.file.is_none() && !in_full)) {

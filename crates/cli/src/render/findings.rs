@@ -44,8 +44,19 @@ impl Page {
             for line in lines {
                 self.line(format!("      {}", safe(&shorten(line, if in_full { usize::MAX } else { 200 }))));
             }
-            if failure.message.contains("Executable doesn't exist") {
-                self.help("      ", "Run `npx playwright install`, or name a Chromium with --browser-path. `truegreen doctor` looks for one.");
+            // A test whose time ran out in an action names the locator only in its log.
+            let awaited = failure
+                .message
+                .lines()
+                .map(|line| line.trim_start_matches([' ', '-']))
+                .find(|line| line.starts_with("waiting for "));
+            if let Some(line) = awaited.filter(|_| !in_full && failure.message.starts_with("Test timeout")) {
+                self.line(format!("      {}", safe(&shorten(line, 200))));
+            }
+            match failure.message.lines().find(|line| line.contains("Executable doesn't exist")) {
+                Some(line) if line.contains("ffmpeg") => self.help("      ", "Video needs Playwright's ffmpeg. Run `npx playwright install ffmpeg`, or set `video: 'off'`."),
+                Some(_) => self.help("      ", "Run `npx playwright install`, or name a Chromium with --browser-path or TRUEGREEN_BROWSER_PATH. `truegreen doctor` looks for one."),
+                None => {}
             }
             self.line("");
         }

@@ -119,6 +119,9 @@ impl Page {
         let remarks =
             heal.patch.iter().map(|patch| format!("patch    {patch}")).chain([format!("receipt  {}", heal.receipt)]);
         remarks.for_each(|remark| self.line(format!("  {}", self.paint(DIM, &safe(&remark)))));
+        if with(EditStatus::Applied) > 0 {
+            self.help("  ", "`truegreen run` signs the code as it is now, and learns what the new locators find.");
+        }
         if with(EditStatus::Proposed) > 0 {
             let id = &heal.heal_id.as_str()[..8];
             self.help(

@@ -78,7 +78,10 @@ impl Page {
             let others: Vec<String> =
                 others.iter().map(|fault| fault.variant.clone().unwrap_or(word(fault.kind))).collect();
             if !others.is_empty() {
-                self.line(format!("      {}", self.paint(DIM, &safe(&format!("and also: {}", others.join(", "))))));
+                self.line(format!(
+                    "      {}",
+                    self.paint(DIM, &safe(&format!("and with these faults of that request: {}", others.join(", "))))
+                ));
             }
             if groups.get(position + 1).is_none_or(|next| next[0].help != group[0].help) {
                 self.help("      ", group[0].help.as_deref().unwrap_or_default());
@@ -136,6 +139,12 @@ fn summary(proof: &Proof) -> String {
 fn remarks(proof: &Proof) -> Vec<String> {
     let untried = proof.tests.iter().filter(|test| test.counts.delivered() == 0).count();
     let mut remarks = Vec::new();
+    if proof.outcome == Outcome::Passed && proof.counts.survived > 0 && proof.min_caught.is_none() {
+        remarks.push("passed, since each test caught a fault. `--min-caught 80%` asks for more".to_owned());
+    }
+    if proof.counts.broke > 0 {
+        remarks.push("broke: the test failed, but in no assertion, so that is not counted as caught".to_owned());
+    }
     if proof.counts.not_delivered > 0 {
         remarks.push(format!("not delivered, so not counted: {}", count(proof.counts.not_delivered, "fault")));
     }

@@ -119,7 +119,9 @@ impl Operation for Agent {
             plan.apply(&manifest_path)?;
         }
         let is_new = action == AgentAction::Install && !dry_run && has(&[ChangeKind::Added, ChangeKind::Updated]);
-        let notes = agents.iter().filter(|_| is_new).map(|agent| agent.remark().to_owned()).collect();
+        let shared = (!input.user).then_some("Commit these with truegreen/agents.json, which records what is ours.");
+        let notes =
+            agents.iter().map(|agent| agent.remark()).chain(shared).filter(|_| is_new).map(str::to_owned).collect();
         let agents = agents.into_iter().collect();
         Ok(AgentDocument {
             schema: AgentSchema::Current,

@@ -14,6 +14,7 @@ use truegreen_runner::Framework;
 use truegreen_runner::playwright::{Args, Install, browsers, config_in};
 use truegreen_store::{FOLDER, keys};
 
+use crate::bounds::BROWSER_VARIABLE;
 use crate::cases::suite::run_alone;
 use crate::config::{CONFIG_FILE, Config};
 use crate::models::Provider;
@@ -96,7 +97,7 @@ impl Operation for Doctor {
         let framework = input.framework.unwrap_or_else(|| crate::frameworks::detect(&root, cwd, &Args::default()));
         match Install::find(cwd, is_outside_any_project(cwd, &root).then_some(&context.host.package)) {
             _ if framework != Framework::Playwright => checks.extend(frameworks::checks(context, &root, framework)),
-            Ok(install) => checks.extend([playwright(&install, cwd), browser(&install)]),
+            Ok(install) => checks.extend([playwright(&install, cwd), browser(context, &install)]),
             Err(_) if run_alone(&root, cwd, &Args::default(), false) == Ok(true) => {
                 checks.push(Check::of("playwright", Ok("There is none, and these cases need none.".into())));
             }
@@ -142,15 +143,24 @@ fn playwright(install: &Install, cwd: &Path) -> Check {
 }
 
 /// Only a risk: the config, which we do not load, may name a browser of its own or need none.
-fn browser(install: &Install) -> Check {
+fn browser(context: &Context, install: &Install) -> Check {
+    if let Some(named) = context.browser(None).transpose() {
+        return Check::of("browser", named.map(|path| format!("{BROWSER_VARIABLE} names {}.", path.display())));
+    }
     if browsers::has_own_chromium(install) {
         return Check::of("browser", Ok("Playwright's Chromium is installed.".to_owned()));
     }
     let mut help = "Run `npx playwright install chromium`".to_owned();
     if let Some(path) = browsers::system_chromium() {
-        help += &format!(", or use the one that is here: `npx truegreen run --browser-path {path:?}`");
+        help += &format!(
+            ", or use the one that is here, with `--browser-path {path:?}` or for every command: `export {BROWSER_VARIABLE}={path:?}`"
+        );
     }
-    Check::risk("browser", "Playwright's Chromium is not installed.", help + ".")
+    Check::risk(
+        "browser",
+        "Playwright's Chromium is not installed, so no page opens unless your config names a browser.",
+        help + ".",
+    )
 }
 
 fn providers(context: &Context) -> Check {

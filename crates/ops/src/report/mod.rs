@@ -61,6 +61,9 @@ impl Operation for Report {
     fn perform(context: &Context, input: ReportInput) -> Result<ReportDocument> {
         let project = Project::open(context)?;
         let id = project.store.find(input.run.as_deref().unwrap_or("last"))?;
+        if input.run.is_none() {
+            project.note_if_stale(context, &id);
+        }
         let named = input.out.as_deref().map(|name| out::named(context, &project, name)).transpose()?;
         let ending = named.as_ref().and_then(|path| Some(path.extension()?.to_str()?.to_lowercase()));
         let is_markdown = input.markdown || matches!(ending.as_deref(), Some("md" | "markdown"));

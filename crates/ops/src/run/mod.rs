@@ -145,7 +145,9 @@ impl RunInput {
         };
         suite.narrowing = Narrowing::of(context, self.clean_env, &self.pass_env)?;
         let mut launch = Launch { part, ..suite.launch(context, project)? };
-        launch.browser_path = context.browser(self.browser_path.as_deref())?;
+        if self.browser_path.is_some() || launch.install.is_some() {
+            launch.browser_path = context.browser(self.browser_path.as_deref())?;
+        }
         let usual =
             if context.is_ci() { GoalMode::Replay } else { project.config.goals.mode.unwrap_or(GoalMode::Auto) };
         launch.goals = self.goals.unwrap_or(usual);

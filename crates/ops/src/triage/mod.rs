@@ -83,6 +83,7 @@ impl Operation for Triage {
                 "`truegreen result --wait` waits for it.",
             ));
         }
+        project.note_if_stale(context, &run.id);
         let (document, packs) =
             (RunDocument::of_stored(context, &project.store, &run), Packs::of(context, &project.store, &run));
         let record = opinion::keep(context, &project, &run, &document, &packs, &input)?;

@@ -52,7 +52,7 @@ pub fn system_chromium() -> Option<PathBuf> {
 pub fn resolve(path: &str, cwd: &Path) -> Result<PathBuf> {
     let found = which::which(cwd.join(path)).or_else(|_| which::which(path));
     found.map_err(|_| {
-        let message = format!("--browser-path names {path:?}, which is not a program.");
+        let message = format!("--browser-path or TRUEGREEN_BROWSER_PATH names {path:?}, which is not a program.");
         Problem::new("no-browser", message, "Give the path of a Chromium. `truegreen doctor` looks for one.")
     })
 }
