@@ -73,8 +73,7 @@ export async function writeSurface({ operations, problem, config, accepted, requ
     ),
   };
   fs.rmSync(path.join(root, 'schemas'), { recursive: true, force: true });
-  for (const [name, schema] of Object.entries(schemas))
-    write(`schemas/${name}.json`, `${JSON.stringify(schema, null, 2)}\n`);
+  for (const [name, schema] of Object.entries(schemas)) write(`schemas/${name}.json`, `${JSON.stringify(schema)}\n`);
 
   const functions = operations.map(({ name }) => `exports.${functionName(name)} = api.operation('${name}');\n`);
   write(
