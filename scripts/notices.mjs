@@ -18,7 +18,17 @@ function notices(packages) {
     const files = fs
       .readdirSync(folder, { withFileTypes: true })
       .filter((it) => it.isFile() && /^(licen[cs]e|copying|notice|unlicense)/i.test(it.name));
-    const texts = files.map((it) => fs.readFileSync(path.join(folder, it.name), 'utf8').trim());
+    // Copies of one licence differ in their spacing.
+    const paragraphs = (it) =>
+      fs
+        .readFileSync(path.join(folder, it.name), 'utf8')
+        .trim()
+        .split(/\n\s*\n/);
+    const texts = files.map((it) =>
+      paragraphs(it)
+        .map((text) => text.trim().replace(/\s+/g, ' '))
+        .join('\n\n'),
+    );
     for (const text of texts.length > 0 ? texts : ['These ship no licence file. Their terms are the ones named above.'])
       byText.set(text, [...(byText.get(text) ?? []), `${name} ${version} (${license ?? 'see below'})`]);
   }

@@ -5,7 +5,7 @@ export type Readiness = 'not-ready' | 'ready-with-risks' | 'ready';
  * A run's answer. `waiting` means that it is still going.
  */
 export type Outcome = 'passed' | 'failed' | 'unproven' | 'waiting';
-export type Shown = RunDocument | VerifyDocument | ProveDocument;
+export type SceneDocument = RunDocument | VerifyDocument | ProveDocument;
 export type RunStatus = 'running' | 'finished' | 'interrupted';
 export type FailureClass = 'assertion' | 'locator' | 'timeout' | 'environment' | 'load' | 'crash';
 /**
@@ -70,7 +70,7 @@ export type RefusalCode =
   | 'not-verified'
   | 'rejected'
   | 'file-changed';
-export type Author = 'agent';
+export type OpinionAuthor = 'agent';
 export type ScanOutcome = 'passed' | 'reported' | 'failed' | 'unproven';
 export type Grade = 'A' | 'B' | 'C' | 'D' | 'F';
 export type PageCheck =
@@ -98,11 +98,11 @@ export type GateOutcome = 'not-ready' | 'waiting' | 'ready-with-risks' | 'ready'
  * What something does to the gate: `block` makes it not ready, `approve` has it wait for a person, `risk` makes it
  * ready with risks, and `allow` is only shown.
  */
-export type Weight = 'block' | 'approve' | 'risk' | 'allow';
+export type GateWeight = 'block' | 'approve' | 'risk' | 'allow';
 /**
  * `approved` is an assumed requirement whose present text a person has approved.
  */
-export type Authority = 'authoritative' | 'approved' | 'assumed';
+export type RequirementStatus = 'authoritative' | 'approved' | 'assumed';
 /**
  * A manual claim is `waiting` or `attested`.
  */
@@ -110,7 +110,7 @@ export type ClaimStatus = 'failed' | 'unproven' | 'waiting' | 'attested' | 'prov
 /**
  * What a test showed of a claim. Only `passed` proves it.
  */
-export type Showing =
+export type ClaimShowing =
   | ('failed' | 'passed' | 'not-reached' | 'skipped')
   | 'test-failed'
   | 'doubted'
@@ -171,7 +171,7 @@ export interface DoctorInput {
    */
   android?: boolean;
 }
-export interface Check {
+export interface DoctorCheck {
   name: string;
   outcome: Readiness;
   message: string;
@@ -183,7 +183,7 @@ export interface Check {
 export interface DoctorDocument {
   schema: 'truegreen.doctor/1';
   outcome: Readiness;
-  checks: Check[];
+  checks: DoctorCheck[];
 }
 /**
  * See truegreen at work on a small shop, in a temporary folder. Needs no network and no account.
@@ -197,7 +197,7 @@ export interface DemoInput {
 export interface Scene {
   story: string;
   command: string;
-  document: Shown;
+  document: SceneDocument;
 }
 /**
  * A run and its verdict.
@@ -230,7 +230,7 @@ export interface RunDocument {
   /**
    * The tests that were picked for their requirements or their defects, and why.
    */
-  chosen?: Chosen[];
+  chosen?: ChosenTest[];
   durationMs: number;
   phases: Phases;
   appServer: AppServer;
@@ -399,7 +399,7 @@ export interface ProfileRef {
 /**
  * A test that was picked for a run, and why.
  */
-export interface Chosen {
+export interface ChosenTest {
   /**
    * A test's id. No line number goes into it, so it survives edits around the test.
    */
@@ -565,7 +565,7 @@ export interface Pack {
    * The first screenshot, with a frame around the element.
    */
   marked?: string | null;
-  comparisons?: Comparison[];
+  comparisons?: ScreenshotComparison[];
   /**
    * What could not be captured, and why.
    */
@@ -671,7 +671,7 @@ export interface PackPage {
 /**
  * A comparison with a snapshot that failed.
  */
-export interface Comparison {
+export interface ScreenshotComparison {
   id: string;
   name: string;
   /**
@@ -889,7 +889,7 @@ export interface ProveDocument {
    * `failed` when a test caught nothing, or the score is too low. `unproven` when there is no answer.
    */
   outcome: Outcome;
-  counts: Score;
+  counts: ProveScore;
   /**
    * The score that `--min-caught` asked for.
    */
@@ -900,7 +900,7 @@ export interface ProveDocument {
    */
   tests: TestScore[];
   endpoints: EndpointScore[];
-  leftOut: LeftOut[];
+  leftOut: LeftOutRequest[];
   /**
    * What failed with no fault.
    */
@@ -926,7 +926,7 @@ export interface ProveDocument {
   report: string;
   receipt: string;
 }
-export interface Score {
+export interface ProveScore {
   caught: number;
   broke: number;
   survived: number;
@@ -1003,7 +1003,7 @@ export interface EndpointScore {
   score: number | null;
   notMutated: NotMutated | null;
 }
-export interface LeftOut {
+export interface LeftOutRequest {
   request: string;
   why: WhyLeftOut;
 }
@@ -1125,7 +1125,7 @@ export interface RunInput {
  */
 export interface PlanInput {
   /**
-   * The filters and flags of `playwright test`.
+   * The filters and flags of `playwright test` or `pytest`.
    */
   args?: string[];
   /**
@@ -1484,14 +1484,14 @@ export interface BrittleLocator {
   /**
    * Oldest first.
    */
-  breaks: Break[];
+  breaks: LocatorBreak[];
   /**
    * A locator that its last break would have left alone.
    */
   pin: string | null;
   help: string;
 }
-export interface Break {
+export interface LocatorBreak {
   at: string;
   before: string;
   after: string;
@@ -1622,7 +1622,7 @@ export interface AssessCounts {
 /**
  * Something that could not be followed. It is no finding, and no sign of health either.
  */
-export interface Limit {
+export interface AssessLimit {
   location: Location;
   code: string;
   message: string;
@@ -1641,7 +1641,7 @@ export interface AssessDocument {
   /**
    * What could not be followed.
    */
-  limits: Limit[];
+  limits: AssessLimit[];
 }
 /**
  * Write present reasons to truegreen/accepted.json, so that only new ones block.
@@ -1771,7 +1771,7 @@ export interface ConfirmInput {
    */
   browserPath?: string | null;
 }
-export interface Side {
+export interface ConfirmSide {
   /**
    * As it was named. Null for the working tree.
    */
@@ -1813,8 +1813,8 @@ export interface ConfirmDocument {
    */
   confirmId: string;
   outcome: ConfirmOutcome;
-  before: Side;
-  after: Side;
+  before: ConfirmSide;
+  after: ConfirmSide;
   tests: ComparedTest[];
   /**
    * Why it is inconclusive.
@@ -1837,7 +1837,7 @@ export interface ConfirmDocument {
  */
 export interface HealInput {
   /**
-   * The filters and flags of `playwright test`.
+   * The filters and flags of `playwright test`, `pytest` or `cypress run`.
    */
   args?: string[];
   /**
@@ -2022,7 +2022,7 @@ export interface TriageInput {
 /**
  * Failures, or blocking reasons, that belong together.
  */
-export interface Group {
+export interface TriageGroup {
   id: string;
   cause: 'product-bug' | 'test-bug' | 'drift' | 'flaky' | 'environment' | 'undecided';
   confidence: 'low' | 'medium' | 'high';
@@ -2046,7 +2046,7 @@ export interface Group {
    * The tests that did not run, where this is a failure of a set-up.
    */
   notRun: number;
-  because: Ground[];
+  because: TriageGround[];
   /**
    * What would decide it, or make it surer.
    */
@@ -2063,7 +2063,7 @@ export interface Group {
 /**
  * One fact that a cause rests on.
  */
-export interface Ground {
+export interface TriageGround {
   /**
    * An id in the pack of the group's first test, or `history` or `rerun`.
    */
@@ -2071,7 +2071,7 @@ export interface Ground {
   message: string;
 }
 export interface Opinion {
-  by: Author;
+  by: OpinionAuthor;
   /**
    * A test's id. No line number goes into it, so it survives edits around the test.
    */
@@ -2106,7 +2106,7 @@ export interface TriageDocument {
    * The run's. Nothing here changes it.
    */
   outcome: Outcome;
-  groups: Group[];
+  groups: TriageGroup[];
   /**
    * Those that the groups name.
    */
@@ -2500,7 +2500,7 @@ export interface GateReason {
   /**
    * After any waiver.
    */
-  weight: Weight;
+  weight: GateWeight;
   location: Location | null;
   message: string;
   help: string;
@@ -2523,7 +2523,7 @@ export interface GateRequirement {
   reference: string | null;
   revision: string | null;
   priority: 'critical' | 'high' | 'medium' | 'low';
-  status: Authority;
+  status: RequirementStatus;
   location: Location;
   /**
    * A SHA-256 digest in hex.
@@ -2561,7 +2561,7 @@ export interface ClaimEvidence {
    */
   location: Location;
   oracle: boolean;
-  showing: Showing;
+  showing: ClaimShowing;
 }
 /**
  * A run, or something that was handed in as one.
@@ -2999,7 +2999,7 @@ export interface AgentInput {
    */
   dryRun?: boolean;
 }
-export interface Change {
+export interface AgentChange {
   /**
    * From the project's root, or with `--user` from the home folder.
    */
@@ -3023,7 +3023,7 @@ export interface AgentDocument {
   /**
    * For `verify`, what an install would change.
    */
-  changes: Change[];
+  changes: AgentChange[];
   problems: Problem[];
   /**
    * What is left for the user to do.
@@ -3082,7 +3082,7 @@ export interface CaseFolder {
   description: string | null;
   cases: number;
 }
-export interface Template {
+export interface CaseTemplate {
   name: string;
   description: string;
   /**
@@ -3130,7 +3130,7 @@ export interface CaseDocument {
   /**
    * From `new` with no path.
    */
-  templates: Template[];
+  templates: CaseTemplate[];
 }
 /**
  * Look for a newer truegreen, through the project's package manager. Installs nothing without `--yes`.
