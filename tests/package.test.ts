@@ -147,7 +147,7 @@ test('the reference of the config has each key, with its meaning', async () => {
 
 test('a newcomer names the browser once, and is told what to do next', async () => {
   const shop = project({
-    'playwright.config.ts': `export default { timeout: 3000, use: { video: process.env.VIDEO } }`,
+    'playwright.config.ts': `export default { timeout: 6000, use: { video: process.env.VIDEO } }`,
     'a.spec.ts': spec(
       `test('a', async ({ page }) => { await page.getByText('Pay').click(); await expect(page).toHaveTitle('Paid'); });`,
     ),
