@@ -137,6 +137,11 @@ test.each([
   shop.commit();
   shop.write(skipping(condition));
   expect((await shop.json('assess', '--since', 'HEAD')).findings.map(({ code }) => code)).toEqual(found);
+  // Skipping on WebKit alone is less than skipping on all but Chromium.
+  shop.write(skipping(`browserName !== 'chromium'`));
+  shop.commit();
+  shop.write(skipping(`browserName === 'webkit'`));
+  expect((await shop.json('assess', '--since', 'HEAD')).findings).toEqual([]);
 });
 
 test('run --since blocks a weakening, which the change cannot excuse by itself and a person can accept', async () => {

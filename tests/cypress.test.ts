@@ -4,7 +4,8 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { peers } from '../scripts/frameworks.mjs';
 import { checkout, serve } from './support/pages';
-import { byTitle, project, statuses } from './support/project';
+import { isAlive } from './support/processes';
+import { bin, byTitle, project, statuses } from './support/project';
 
 async function suite(pages, files, { ending = 'js', more = '' } = {}) {
   const e2e = `{ baseUrl: '${await serve(pages)}', defaultCommandTimeout: 400, ${more} }`;
@@ -92,4 +93,18 @@ test('with no binary it says how to install one, and assess still reads the spec
     expect(Object.values(await bare.cli(command)).join()).toContain('npx cypress install');
   expect((await shop.cli('doctor')).stdout).toContain('unqualified');
   expect((await bare.cli('assess')).stdout).toContain('no-assertions');
+});
+
+test.each(['SIGINT', 'SIGKILL'])('%s leaves no Cypress behind', async (signal) => {
+  const shop = await suite(
+    {},
+    { 'cypress/e2e/a.cy.js': ORDERS, '../bin/Cypress': '#!/bin/sh\nsleep 600 &\necho $PPID $$ $!. > "$PIDS"\nwait' },
+  );
+  const { child } = shop.with({ env: { PIDS: shop.path('../pids') } }).start(bin, ['run']);
+  await expect.poll(() => shop.has('../pids') && shop.read('../pids')).toMatch(/\.\n$/);
+  const pids = shop.read('../pids').match(/\d+/g);
+  expect(pids.filter(isAlive)).toHaveLength(3);
+  child.kill(signal);
+  await expect.poll(() => pids.filter(isAlive)).toEqual([]);
+  expect((await shop.json('result', '--wait')).exit).toBe(3);
 });

@@ -56,8 +56,13 @@ const link = new Link();
 link.connect(process.env.TRUEGREEN_CHANNEL!);
 watchGroups(link, () => {});
 // Cypress gets the signal too, and has a browser to close.
-process.on('SIGINT', () => {});
+let isStopping = false;
+process.on('SIGINT', () => (isStopping = true));
 const supervisor: Supervisor = { tell: (it) => link.tell(it as never), ask: (it) => link.ask(it as never) };
 void run(supervisor, link.settings as unknown as Handshake, process.argv.slice(2))
-  .catch((error: Error) => (supervisor.tell({ type: 'refused', message: error.message }), 1))
+  .catch((error: Error) => {
+    // One that was stopped as it started has refused nothing.
+    if (!isStopping) supervisor.tell({ type: 'refused', message: error.message });
+    return 1;
+  })
   .then((code) => process.exit(code));

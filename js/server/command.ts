@@ -127,12 +127,21 @@ async function detach({ port, projects, file }: Serving): Promise<Running> {
   throw new TruegreenError(error ?? { code: 'detach-failed', message, help: 'Run without `--detach` to see why.' });
 }
 
+/** False if that process is gone. */
+function signal(pid: number, name: 'SIGKILL' | 0): boolean {
+  try {
+    return process.kill(pid, name);
+  } catch {
+    return false;
+  }
+}
+
 async function stop({ pid, instance }: Running, file: string): Promise<void> {
   process.kill(pid);
   for (const until = Date.now() + TIME_TO_STOP_MS; read(file)?.instance === instance; await sleep(50)) {
-    if (Date.now() > until) process.kill(pid, 'SIGKILL');
-    // On Windows it is ended outright. One that is ended so leaves its file.
-    if (Date.now() > until || process.platform === 'win32') fs.rmSync(file, { force: true });
+    const isLate = Date.now() > until;
+    // One that is ended outright, as every one is on Windows, leaves its file.
+    if (!signal(pid, isLate ? 'SIGKILL' : 0) || isLate) fs.rmSync(file, { force: true });
   }
 }
 

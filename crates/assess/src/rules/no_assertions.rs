@@ -111,7 +111,9 @@ fn may_check<'a>(analysis: &Analysis<'a>, call: Node<'a>) -> bool {
 fn says_that_it_checks(name: &str) -> bool {
     let words = words_of(name);
     words.iter().enumerate().any(|(at, word)| match word.as_str() {
-        "check" | "checks" => !words.get(at + 1).is_some_and(|next| among("out box in", next)),
+        "check" | "checks" => {
+            !words.get(at + 1).is_some_and(|next| among("out box", next) || words[at + 1..] == ["in"])
+        }
         "exec" | "execa" | "must" => true,
         _ => ["assert", "expect", "verif", "should", "ensure", "validat"].iter().any(|start| word.starts_with(start)),
     })
@@ -187,12 +189,12 @@ mod tests {
     #[test]
     fn a_name_checks_by_its_whole_words() {
         assert!(
-            ["checkPage", "cart_verify", "runAssertions", "execSync", "shouldShow"]
+            ["checkPage", "cart_verify", "runAssertions", "execSync", "checkInStock", "shouldShow"]
                 .into_iter()
                 .all(says_that_it_checks)
         );
         assert!(
-            !["checkout", "checkOut", "uncheckAll", "tickCheckbox", "executeOrder"]
+            !["checkout", "checkOut", "checkIn", "uncheckAll", "tickCheckbox", "executeOrder"]
                 .into_iter()
                 .any(says_that_it_checks)
         );

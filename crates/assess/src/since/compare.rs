@@ -171,7 +171,11 @@ fn changes<'t>(matched: &mut Matched<'t>, now: &'t Entry, reasons: &mut Vec<Reas
         |test: &Entry| test.skips.iter().fold(0usize, |sum, (_, alternatives)| sum.saturating_add(*alternatives));
     let is_turned = |(_, new): &&(Location, String)| {
         let olds = || test.skip_conditions.iter().map(|(_, old)| sense(old));
-        olds().all(|old| old != sense(new)) && olds().any(|old| old.0 == sense(new).0)
+        let new = sense(new);
+        // From all but one value to another one alone, it skips less.
+        let is_narrower = |old: &(_, bool, _)| old.1 && !new.1 && new.2.len() == 1 && new.2.is_disjoint(&old.2);
+        let mut alike = olds().filter(|old| old.0 == new.0).peekable();
+        alike.peek().is_some() && alike.all(|old| old != new && !is_narrower(&old))
     };
     let turned = now.skip_conditions.iter().find(is_turned);
     if extent(now) > extent(test) || turned.is_some() {
