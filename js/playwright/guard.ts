@@ -1,7 +1,7 @@
 // Enforces a profile on all that this process's browsers and `request` calls send. The addon gives each ruling.
 import type { BrowserContext, Route } from '@playwright/test';
 import { loadAddon } from '../addon';
-import { asBytes, intercept, type Message, onCreated, type Params, sendOwn } from './internals/connection';
+import { asBytes, contextOf, intercept, type Message, onCreated, type Params, sendOwn } from './internals/connection';
 import { guardChromium, guardHops, type Judge, madeBy, type Pair } from './internals/exits';
 import { describe, EVERYTHING, type Header } from './internals/network';
 import { encode } from '../link';
@@ -78,8 +78,10 @@ export class Guard {
   }
 
   private async continued(message: Message): Promise<Params> {
-    const [route, { params }] = [message.target as Route & { _context?: object }, message];
-    if (!route._context || !this.routed.has(route._context)) return message.send();
+    const [route, { params }] = [message.target as Route, message];
+    const context = contextOf(route);
+    // One that cannot be placed is judged, even if the browser's door then judges it again.
+    if (context && !this.routed.has(context)) return message.send();
     const request = route.request();
     const ruling = this.judge({
       method: String(params.method ?? request.method()),

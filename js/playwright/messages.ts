@@ -34,7 +34,7 @@ export interface Surroundings {
   profile: string | null;
   baseUrl: string | null;
   /** The rest of it is for the addon. */
-  guard: { readOnly: boolean; headers: unknown[] } | null;
+  guard: { origins: string[]; readOnly: boolean; headers: unknown[] } | null;
   /** For the addon, to hide in what Playwright prints. */
   secrets: object | null;
   hasChecks: boolean;

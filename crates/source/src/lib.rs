@@ -18,6 +18,7 @@ pub use origin::Origin;
 pub use records::{PLAN_SCHEMA, is_receipt};
 pub use syntax::{Export, Kind, Module, Node, Unreadable, is_script};
 pub use tree::{
-    HashCache, Scope, Tree, files_in, globs, is_case, is_code, is_of_cypress, is_of_pytest, is_snapshot, is_spec,
+    HashCache, Scope, Tree, files_in, globs, is_case, is_code, is_of_cypress, is_of_pytest, is_playwright_config,
+    is_snapshot, is_spec,
 };
 pub use workspace::{Import, Overlay, Workspace};

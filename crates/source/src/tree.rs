@@ -76,7 +76,13 @@ pub fn is_spec(path: &str) -> bool {
     is_case(path)
         || is_of_pytest(path)
         || is_of_cypress(path)
-        || (is_code(path) && (stem.ends_with(".spec") || stem.ends_with(".test")))
+        || ((stem.ends_with(".spec") || stem.ends_with(".test")) && is_code(path))
+}
+
+/// Also one that is only found through `--config`, such as `playwright.e2e.config.ts`.
+pub fn is_playwright_config(path: &str) -> bool {
+    path.rsplit('/').next().is_some_and(|name| name.starts_with("playwright") && name.contains("config"))
+        && crate::is_script(path)
 }
 
 /// Program text, markup or styles, as opposed to data that a test might write.
@@ -199,13 +205,17 @@ impl Tree {
 
     /// The files that were added, removed or changed since `before`, in order.
     pub fn changes_since(&self, before: &Self) -> Vec<String> {
-        if self == before {
-            return Vec::new();
+        // Both are in order, and the stop hook has no time to look each file up.
+        let (mut paths, mut earlier) = (Vec::new(), before.files.iter().peekable());
+        for (path, digest) in &self.files {
+            while let Some((removed, _)) = earlier.next_if(|(other, _)| *other < path) {
+                paths.push(removed.clone());
+            }
+            if earlier.next_if(|(other, _)| *other == path).is_none_or(|(_, then)| then != digest) {
+                paths.push(path.clone());
+            }
         }
-        let changed = self.files.iter().filter(|(path, digest)| before.files.get(*path) != Some(digest));
-        let removed = before.files.iter().filter(|(path, _)| !self.files.contains_key(*path));
-        let mut paths: Vec<String> = changed.chain(removed).map(|(path, _)| path.clone()).collect();
-        paths.sort();
+        paths.extend(earlier.map(|(removed, _)| removed.clone()));
         paths
     }
 }
@@ -300,6 +310,20 @@ mod tests {
                 "till/receipt.json"
             ]
         );
+    }
+
+    #[test]
+    fn names_each_file_that_was_added_removed_or_changed() {
+        // Each of four files is absent, or has one of two contents.
+        let state = |number: u32, at: u32| number / 3u32.pow(at) % 3;
+        let tree = |number| {
+            let present = (0..4).filter(|at| state(number, *at) > 0);
+            Tree { files: present.map(|at| (at.to_string(), Digest::of(state(number, at).to_string()))).collect() }
+        };
+        for (now, before) in (0..81).flat_map(|now| (0..81).map(move |before| (now, before))) {
+            let differing = (0..4).filter(|at| state(now, *at) != state(before, *at)).map(|at| at.to_string());
+            assert_eq!(tree(now).changes_since(&tree(before)), Vec::from_iter(differing));
+        }
     }
 
     #[test]

@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use truegreen_evidence::{Digest, IoContext, Problem, Result, RunId};
+use truegreen_evidence::{Digest, IoContext, Problem, RECEIPT_FILE, Result, RunId};
 
 pub use examine::{Examined, RunStatus, examine_folder};
 pub use files::{replace, write_atomically, write_file, write_new};
@@ -56,6 +56,12 @@ impl Store {
 
     pub fn run_folder(&self, run: &RunId) -> PathBuf {
         self.folder.join("runs").join(run.as_str())
+    }
+
+    /// What a record names a run by.
+    pub fn receipt_digest(&self, run: &RunId) -> Result<Digest> {
+        let receipt = self.run_folder(run).join(RECEIPT_FILE);
+        Digest::of_file(&receipt).could_not("read", &receipt)
     }
 
     /// Where a report or an export goes when no place is named.

@@ -74,10 +74,7 @@ impl Store {
             let path = format!("{EVIDENCE_FOLDER}/{name}");
             write(&path, bytes).map(|()| EvidenceFile { path, sha256: Digest::of(bytes) })
         });
-        let named = |run: &RunId| {
-            let receipt = self.run_folder(run).join(RECEIPT_FILE);
-            Ok(NamedRun { run_id: run.clone(), sha256: Digest::of_file(&receipt).could_not("read", &receipt)? })
-        };
+        let named = |run: &RunId| Ok(NamedRun { run_id: run.clone(), sha256: self.receipt_digest(run)? });
         let record = Record {
             id: RunId::random(),
             kind: new.kind,

@@ -1,5 +1,5 @@
 // The line from Playwright's client to its browsers. Every use of a locator passes here, whichever API it came through.
-import type { Frame, Locator } from '@playwright/test';
+import type { Frame, Locator, Route } from '@playwright/test';
 import type { Place } from '../messages';
 import { playwrightCore } from './modules';
 
@@ -125,6 +125,11 @@ export const asBytes = (sent: unknown): Buffer => (Buffer.isBuffer(sent) ? sent 
 
 export const forSending = (target: object, bytes: Buffer): unknown =>
   (target as Remote)._connection.rawBuffers() ? bytes : bytes.toString('base64');
+
+/** What the protocol gives for an object stands for this one. */
+export const behind = <T>(handle: unknown): T | undefined => (handle as { _object?: T } | undefined)?._object;
+
+export const contextOf = (route: Route): object | undefined => (route as Route & { _context?: object })._context;
 
 /** What a call's parameter stands for. */
 export const objectOf = <T>(target: unknown, handle: { guid: string }): T | undefined =>

@@ -56,4 +56,21 @@ export function dispatchIn(message: unknown): Dispatch | undefined {
   return method === '__dispatch__' ? params : undefined;
 }
 
+const STAGES = { 'Before Hooks': 'before', 'After Hooks': 'after', 'Worker Cleanup': 'closing' } as const;
+
+/** The part of a test that begins with this message, if one does. */
+export function stageBegunBy({ method, params }: Dispatch): 'before' | 'after' | 'closing' | undefined {
+  const isOutermost = method === 'stepBegin' && params.category === 'hook' && params.parentStepId === undefined;
+  return isOutermost ? STAGES[params.title as keyof typeof STAGES] : undefined;
+}
+
+/** Replaces the variables that this worker will say it has set. */
+export function reportVariables(changes: () => object): void {
+  const send = process.send!.bind(process) as (message: unknown, ...rest: unknown[]) => boolean;
+  process.send = (message: { method?: string; params?: unknown }, ...rest: unknown[]) => {
+    if (message?.method === '__env_produced__') message.params = Object.entries(changes());
+    return send(message, ...rest);
+  };
+}
+
 export const asMessage = (dispatch: Dispatch): object => ({ method: '__dispatch__', params: dispatch });

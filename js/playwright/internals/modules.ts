@@ -40,6 +40,9 @@ export function replaceExports<T>(file: string, change: (exports: Partial<T>) =>
   require.cache[file]!.exports = copy;
 }
 
+/** Names one more reporter, which comes after those of the config. */
+export const REPORTER_VARIABLE = 'PW_TEST_REPORTER';
+
 interface CompilationCache {
   serializeCompilationCache(): { sourceMaps: [string, unknown][]; fileDependencies: [string, string[]][] };
 }

@@ -3,7 +3,7 @@ import type { ChildProcess, ForkOptions } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { TestCase } from '@playwright/test/reporter';
-import { dispatchIn } from './ipc';
+import { dispatchIn, stageBegunBy } from './ipc';
 
 interface Init {
   method: '__init__';
@@ -121,7 +121,7 @@ export class OwnWorker {
 
   private hear(message: unknown): void {
     const dispatch = dispatchIn(message);
-    if (dispatch?.method === 'stepBegin' && dispatch.params.title === 'Worker Cleanup') this.isSpent = true;
+    if (dispatch && stageBegunBy(dispatch) === 'closing') this.isSpent = true;
     if (dispatch?.method === 'done') this.finishJob(dispatch.params.fatalErrors.length === 0);
   }
 

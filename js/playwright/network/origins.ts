@@ -1,7 +1,7 @@
 // Which servers a test visits, so that `confirm` can tell whether both of its sides had the same one.
 import { subscribe } from 'node:diagnostics_channel';
-import type { Route } from '@playwright/test';
-import { intercept, type Message, type Params } from '../internals/connection';
+import type { Response, Route } from '@playwright/test';
+import { behind, intercept, type Message, type Params } from '../internals/connection';
 
 const originOf = (url: unknown): string[] => (/^https?:/.test(String(url)) ? [new URL(String(url)).origin] : []);
 
@@ -32,8 +32,8 @@ export class Origins {
     }
     const result = await message.send();
     if (method !== 'goto' && method !== 'fetch') return result;
-    const response = result.response as { url?: string; _object?: { url(): string } } | undefined;
-    this.visit(response?.url ?? response?._object?.url());
+    const response = result.response as { url?: string } | undefined;
+    this.visit(response?.url ?? behind<Response>(response)?.url());
     return result;
   }
 

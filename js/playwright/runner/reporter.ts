@@ -4,7 +4,7 @@ import type { FullConfig, FullResult, Suite, TestCase, TestError, TestResult } f
 import { overrideInRunner } from '../internals/base-url';
 import { isOurs } from '../internals/frames';
 import { steerGrouping } from '../internals/grouping';
-import { loadedFiles } from '../internals/modules';
+import { loadedFiles, REPORTER_VARIABLE } from '../internals/modules';
 import { Declarations, focusedIn, webServersOf } from '../internals/suite';
 import { chainOf } from '../internals/worker-process';
 import type { Link } from '../../link';
@@ -35,8 +35,8 @@ let displaced: string | undefined;
 
 export function install(given: Runner): void {
   runner = given;
-  displaced = process.env.PW_TEST_REPORTER;
-  process.env.PW_TEST_REPORTER = module.filename;
+  displaced = process.env[REPORTER_VARIABLE];
+  process.env[REPORTER_VARIABLE] = module.filename;
 }
 
 export default class Reporter {
@@ -50,8 +50,8 @@ export default class Reporter {
 
   constructor(options: object) {
     runner.onLoaded();
-    if (!displaced) delete process.env.PW_TEST_REPORTER;
-    else return alongside(this, (process.env.PW_TEST_REPORTER = displaced), options);
+    if (!displaced) delete process.env[REPORTER_VARIABLE];
+    else return alongside(this, (process.env[REPORTER_VARIABLE] = displaced), options);
   }
 
   /** This version of the interface hears of the config before global set-up, and of errors as they happen. */

@@ -1,5 +1,7 @@
 // The assertions of one attempt. Those that went the same way at one place are merged, so a loop costs no memory.
 import { AsyncLocalStorage } from 'node:async_hooks';
+import type { Locator } from '@playwright/test';
+import { selectorOf } from '../internals/connection';
 import { isProjectFile, stackOf } from '../internals/frames';
 import type { Check, Phase, Place, Raised } from '../messages';
 import type { Annotations } from './annotations';
@@ -35,8 +37,7 @@ function describe(subject: unknown): Pick<Check, 'subject' | 'subjectKind'> {
     if (subject instanceof Promise) return { subjectKind: 'promise', subject: null };
     if (subject instanceof Error) return { subjectKind: 'error', subject: null };
     const kind = (Object.getPrototypeOf(subject) as object | null)?.constructor?.name?.replace(/^_|\d+$/g, '');
-    if (kind === 'Locator')
-      return { subjectKind: 'locator', subject: String((subject as { _selector?: string })._selector) };
+    if (kind === 'Locator') return { subjectKind: 'locator', subject: String(selectorOf(subject as Locator)) };
     return { subjectKind: 'value', subject: kind === 'Page' ? 'page' : null };
   } catch {
     // A proxy can refuse to be looked at.

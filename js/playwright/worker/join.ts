@@ -1,6 +1,6 @@
 // How a worker comes to its run: at once, or after waiting as a spare.
 import { importTestApi, loadTestApi, rehearseStacks } from '../internals/loading';
-import type { Adoption } from '../internals/ipc';
+import { type Adoption, reportVariables } from '../internals/ipc';
 import { Link } from '../../link';
 import type { Spares } from '../messages';
 import { apply } from '../settings';
@@ -25,17 +25,10 @@ export function joinAsSpare({ browser, folder }: Spares): void {
 
   process.once('message', ({ params }: Adoption) => {
     applyChanges(params.changes);
-    reportVariablesSince({ ...process.env });
+    // Playwright passes on what a set-up project's worker set, and would count what the adoption did.
+    const adopted = { ...process.env };
+    reportVariables(() => changesBetween(adopted, process.env));
     link.connect(params.address);
     apply(link.settings);
   });
-}
-
-/** Playwright passes on what a set-up project's worker set, and would count what the adoption did. */
-function reportVariablesSince(before: NodeJS.ProcessEnv): void {
-  const send = process.send!.bind(process) as (message: unknown, ...rest: unknown[]) => boolean;
-  process.send = (message: { method?: string; params?: unknown }, ...rest: unknown[]) => {
-    if (message?.method === '__env_produced__') message.params = Object.entries(changesBetween(before, process.env));
-    return send(message, ...rest);
-  };
 }

@@ -7,7 +7,7 @@ import { type Watch, watchGroups } from '../../groups';
 import { type ApiCall, listenToApiCalls, type OnEnd } from '../internals/api-calls';
 import { now } from '../../time';
 import { asPartOfPlaywright, isOurs } from '../internals/frames';
-import { asMessage, type Dispatch, dispatchIn } from '../internals/ipc';
+import { asMessage, type Dispatch, dispatchIn, stageBegunBy } from '../internals/ipc';
 import { loadedFiles } from '../internals/modules';
 import { currentTestInfo } from '../internals/test-info';
 import type { Link } from '../../link';
@@ -88,7 +88,9 @@ class Worker {
     return watchGroups(this.link, (child) => this.spawned(child));
   }
 
-  private hear({ method, params }: Dispatch): void {
+  private hear(dispatch: Dispatch): void {
+    const { method, params } = dispatch;
+    const stage = stageBegunBy(dispatch);
     if (method === 'stepBegin') this.gatherer?.stepBegan(params);
     if (method === 'testBegin') {
       this.hearsCalls ??= listenToApiCalls((call) => this.called(call));
@@ -99,10 +101,10 @@ class Worker {
       this.locators?.begin(this.attempt);
       this.network?.begin(this.attempt);
       this.isClosing = false;
-    } else if (method === 'stepBegin' && params.category === 'hook' && params.parentStepId === undefined) {
-      if (params.title === 'Before Hooks') this.beforeHooks = params.stepId;
-      if (params.title === 'After Hooks') this.attempt?.enter('after');
-      if (params.title === 'Worker Cleanup') this.isClosing = true;
+    } else if (method === 'stepBegin' && stage) {
+      if (stage === 'before') this.beforeHooks = params.stepId;
+      if (stage === 'after') this.attempt?.enter('after');
+      if (stage === 'closing') this.isClosing = true;
     } else if (method === 'stepBegin' && params.category === 'expect') {
       this.network?.waiting(params.stepId);
     } else if (method === 'stepEnd') {

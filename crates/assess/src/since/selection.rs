@@ -7,7 +7,7 @@ use regex::{Regex, RegexBuilder};
 use truegreen_evidence::paths::is_within;
 use truegreen_evidence::text::{count, some_of};
 use truegreen_evidence::{Location, Reason};
-use truegreen_source::{Export, Kind, Node, Workspace, is_script, is_spec};
+use truegreen_source::{Export, Kind, Node, Workspace, is_playwright_config, is_spec};
 
 use super::inventory::{Entry, highest_number};
 use crate::model::{Analysis, Bindings, property};
@@ -31,11 +31,6 @@ struct Config {
     waivers: Vec<String>,
     /// The filters that are computed, as written.
     computed: Vec<String>,
-}
-
-fn is_config(file: &str) -> bool {
-    let name = file.rsplit('/').next().unwrap_or(file);
-    is_script(file) && name.starts_with("playwright") && name.contains("config")
 }
 
 fn join(folder: &str, relative: &str) -> String {
@@ -170,7 +165,11 @@ pub fn narrowings<'t>(
     tests: impl Iterator<Item = (&'t Entry, &'t Entry)>,
 ) -> Vec<Reason> {
     let configs = |(workspace, files): (&Workspace, &[String])| -> BTreeMap<String, Option<Config>> {
-        files.iter().filter(|file| is_config(file)).map(|file| (file.clone(), read(workspace, file))).collect()
+        files
+            .iter()
+            .filter(|file| is_playwright_config(file))
+            .map(|file| (file.clone(), read(workspace, file)))
+            .collect()
     };
     let (old, new) = (configs(before), configs(now));
     let mut reasons = Vec::new();

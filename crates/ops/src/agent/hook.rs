@@ -8,8 +8,8 @@ use truegreen_agent::hook::{Answer, Heard};
 use truegreen_assess::may_hold_tests;
 use truegreen_evidence::text::{count, decode, shorten};
 use truegreen_evidence::{Digest, Problem, Reason, Result};
-use truegreen_runner::playwright::{Install, browsers, is_config_name};
-use truegreen_source::{Overlay, Tree, Workspace, is_script, is_spec};
+use truegreen_runner::playwright::{Install, browsers};
+use truegreen_source::{Overlay, Tree, Workspace, is_playwright_config, is_script, is_spec};
 
 use super::AgentName;
 use super::baseline::{Baseline, Changes};
@@ -101,7 +101,7 @@ fn objections(context: &Context, session: &str) -> Result<Vec<Objection>> {
     if changes.as_ref().is_some_and(|changes| changes.files.is_empty()) {
         return Ok(Vec::new());
     }
-    let is_of_playwright = |file: &String| is_spec(file) || file.rsplit('/').next().is_some_and(is_config_name);
+    let is_of_playwright = |file: &String| is_spec(file) || is_playwright_config(file);
     let has_tests = source.files.keys().chain(changes.iter().flat_map(|it| &it.files)).any(is_of_playwright);
     let (weakened, unproven) = std::thread::scope(|threads| {
         let unproven = threads.spawn(|| if has_tests { unproven(context, &project, &source) } else { Ok(None) });
@@ -138,7 +138,7 @@ fn weakened(project: &Project, changes: Changes, source: &Tree) -> Result<Vec<Re
             || then.iter().chain(&now.bytes(file)).any(|it| speaks_of_tests(it))
     });
     let only_specs = changed.keys().all(|file| is_spec(file) || !is_script(file));
-    let is_read = |file: &&String| !only_specs || file.rsplit('/').next().is_some_and(is_config_name);
+    let is_read = |file: &&String| !only_specs || is_playwright_config(file);
     let present = changed.keys().filter(|file| project.root.join(file).exists());
     let files: BTreeSet<String> = source.files.keys().filter(is_read).chain(present).cloned().collect();
     let mut reasons = weakenings_of(project, &now, &changed, &Vec::from_iter(files), &project.policy(false)?)?;

@@ -2,7 +2,7 @@
 
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::text::shorten;
-use truegreen_evidence::{Digest, IoContext, Problem, RECEIPT_FILE, Redactor, Result, RunId};
+use truegreen_evidence::{Digest, IoContext, Problem, Redactor, Result, RunId};
 use truegreen_gate::{Defect, DefectEvidence, DefectStatus, Happening, Origin, Shared, to_json};
 
 use super::baseline::Baseline;
@@ -145,8 +145,7 @@ pub fn open(
         None => {
             let id = project.store.find(input.from.as_deref().unwrap_or("last"))?;
             let found = failure::candidates(context, project, &project.store.examine(&id)?, input.test.as_deref())?;
-            let receipt = project.store.run_folder(&id).join(RECEIPT_FILE);
-            run = Some((id, Digest::of_file(&receipt).could_not("read", &receipt)?));
+            run = Some((id.clone(), project.store.receipt_digest(&id)?));
             found
         }
     };

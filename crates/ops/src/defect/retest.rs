@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use truegreen_evidence::text::{shorten, word};
 use truegreen_evidence::{
-    Digest, Level, Location, Outcome, Problem, RECEIPT_FILE, Reason, Result, RunId, SuiteRef, TestId, TestStatus,
+    Digest, Level, Location, Outcome, Problem, Reason, Result, RunId, SuiteRef, TestId, TestStatus,
 };
 use truegreen_gate::{Defect, DefectStatus, DefectTest, Happening, Shared, to_json};
 use truegreen_runner::Framework;
@@ -18,7 +18,7 @@ use crate::suite::Suite;
 use crate::{Context, Notice};
 
 fn signed(project: &Project, run: &RunId) -> Option<(RunId, Digest)> {
-    Digest::of_file(&project.store.run_folder(run).join(RECEIPT_FILE)).ok().map(|digest| (run.clone(), digest))
+    project.store.receipt_digest(run).ok().map(|digest| (run.clone(), digest))
 }
 
 fn block(code: &str, message: String, help: impl Into<String>, it: &Shared<Defect>) -> Reason {

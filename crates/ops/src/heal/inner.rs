@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use truegreen_evidence::{AppServer, PlannedTest, Result, RunId, Verdict};
+use truegreen_evidence::{AppServer, PlannedTest, Reason, Result, RunId, Verdict};
 use truegreen_runner::playwright::Launch;
 use truegreen_source::Workspace;
 
@@ -22,8 +22,13 @@ pub struct Inner<'a> {
 pub struct Ran {
     pub plan: Vec<PlannedTest>,
     pub verdict: Verdict,
-    pub is_interrupted: bool,
+    /// It shows nothing, since it was cut short or its tests changed under it.
+    pub is_void: bool,
     pub app_server: AppServer,
+}
+
+pub fn voids_its_run(reason: &Reason) -> bool {
+    matches!(reason.code.as_str(), "interrupted" | "source-changed")
 }
 
 impl Inner<'_> {
@@ -54,11 +59,8 @@ impl Inner<'_> {
         self.runs.push(run.id().clone());
         let tally = run.tally();
         let app_server = tally.end.as_ref().map(|end| end.app_server).unwrap_or_default();
-        Ok(Ran {
-            plan: tally.plan().cloned().collect(),
-            verdict: tally.verdict(),
-            is_interrupted: tally.is_interrupted(),
-            app_server,
-        })
+        let verdict = tally.verdict();
+        let is_void = tally.is_interrupted() || verdict.reasons.iter().any(voids_its_run);
+        Ok(Ran { plan: tally.plan().cloned().collect(), verdict, is_void, app_server })
     }
 }

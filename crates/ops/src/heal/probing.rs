@@ -39,7 +39,7 @@ pub struct Findings {
 impl Findings {
     /// Takes what belongs to no one test.
     pub fn take_whole(&mut self, ran: &Ran) {
-        self.is_void |= ran.is_interrupted || ran.verdict.reasons.iter().any(|reason| reason.code == "source-changed");
+        self.is_void |= ran.is_void;
         for failure in ran.verdict.failures.iter().filter(|failure| failure.test.is_none()) {
             if !self.failures.contains(failure) {
                 self.failures.push(failure.clone());

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use truegreen_evidence::paths::relative;
+use truegreen_evidence::text::some_of;
 use truegreen_evidence::{
     Digest, Failure, IoContext, Location, Problem, RECEIPT_FILE, Reason, RecordKind, Result, TestId, TestResult,
 };
@@ -14,7 +15,7 @@ use truegreen_source::git;
 use truegreen_store::{ExaminedRecord, NewRecord, Store, keys, replace};
 
 use super::document::{Edit, EditStatus, HealDocument, HealOutcome, HealSchema};
-use super::inner::Inner;
+use super::inner::{Inner, voids_its_run};
 use super::probing::Findings;
 use crate::Context;
 use crate::project::Project;
@@ -150,10 +151,22 @@ impl Proposal {
         let mut files = vec![(PROPOSAL_FILE, json!(self).to_string().into_bytes())];
         files.extend(Some((PATCH_FILE, patch)).filter(|(_, patch)| !patch.is_empty()));
         let outcome = json!(self.outcome()).as_str().unwrap_or_default().to_owned();
-        let record = project
-            .store
-            .keep_record(NewRecord { kind: RecordKind::Heal, outcome, source, runs: &inner.runs, files }, &key)?;
+        let record = NewRecord { kind: RecordKind::Heal, outcome, source, runs: &inner.runs, files };
+        let record = project.store.keep_record(record, &key).map_err(|problem| self.after_editing(problem))?;
         Ok(self.document(context, project, &record))
+    }
+
+    /// An error must not leave the user thinking that no file has changed.
+    fn after_editing(&self, problem: Problem) -> Problem {
+        let applied = self.edits.iter().filter(|edit| edit.status == EditStatus::Applied);
+        let files = Vec::from_iter(BTreeSet::from_iter(applied.map(|edit| &edit.location.file)));
+        if files.is_empty() {
+            return problem;
+        }
+        Problem {
+            message: format!("{} The verified edits are made in {}.", problem.message, some_of(&files)),
+            ..problem
+        }
     }
 
     pub fn review_again(
@@ -227,24 +240,25 @@ impl Proposal {
             std::fs::File::options().append(true).open(path).could_not("write", path)?;
         }
         writes.iter().try_for_each(|(path, bytes)| replace(path, bytes))?;
-        for edit in &self.edits {
-            match edit.status {
-                EditStatus::Applied => project.store.state()?.settle(&edit.id, APPLIED)?,
-                EditStatus::Rejected => project.store.state()?.settle(&edit.id, REJECTED)?,
-                EditStatus::Proposed | EditStatus::FileChanged => {}
-            }
-        }
+        let settle = |edit: &Edit| match edit.status {
+            EditStatus::Applied => project.store.state()?.settle(&edit.id, APPLIED),
+            EditStatus::Rejected => project.store.state()?.settle(&edit.id, REJECTED),
+            EditStatus::Proposed | EditStatus::FileChanged => Ok(()),
+        };
+        self.edits.iter().try_for_each(settle).map_err(|problem| self.after_editing(problem))?;
         Ok(patch)
+    }
+
+    pub fn is_void(&self) -> bool {
+        self.reasons.iter().any(voids_its_run)
     }
 
     fn outcome(&self) -> HealOutcome {
         let with = |status| self.edits.iter().filter(|edit| edit.status == status).count();
         let (all, applied, proposed) = (self.edits.len(), with(EditStatus::Applied), with(EditStatus::Proposed));
-        let was_interrupted =
-            self.reasons.iter().any(|reason| matches!(reason.code.as_str(), "interrupted" | "source-changed"));
         let others_fail = !self.refusals.is_empty() || !self.failures.is_empty();
         match () {
-            () if was_interrupted => HealOutcome::Inconclusive,
+            () if self.is_void() => HealOutcome::Inconclusive,
             () if all == 0 && self.refusals.is_empty() && (others_fail || !self.reasons.is_empty()) => {
                 HealOutcome::Inconclusive
             }

@@ -62,8 +62,7 @@ pub fn verify(
             Purpose::Verification,
         ))?;
         let doubt = new_doubt_of_run(&ran, findings);
-        findings.is_void |=
-            ran.is_interrupted || ran.verdict.reasons.iter().any(|reason| reason.code == "source-changed");
+        findings.is_void |= ran.is_void;
         if findings.is_void {
             findings.take_whole(&ran);
             ledger.mends.clear();

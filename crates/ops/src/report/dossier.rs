@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use truegreen_evidence::paths::relative;
 use truegreen_evidence::text::{count, grouped};
-use truegreen_evidence::{AppServer, Digest, IoContext, Level, RECEIPT_FILE, Result, RunId, TestId};
+use truegreen_evidence::{AppServer, Level, RECEIPT_FILE, Result, RunId, TestId};
 use truegreen_report::{Dossier, Heading, SignedGate, Standing, Test, Trend};
 use truegreen_store::{Examined, RunSummary, Store};
 
@@ -112,7 +112,7 @@ fn heading(subject: &Subject) -> Result<Heading> {
         tools: start.tools.clone(),
         folder: relative(&folder, &project.root) + "/",
         receipt: relative(&receipt, &project.root),
-        receipt_digest: Digest::of_file(&receipt).could_not("read", &receipt)?,
+        receipt_digest: project.store.receipt_digest(&run.id)?,
         source: start.source.clone(),
         signer,
         remarks: remarks.into_iter().flatten().collect(),

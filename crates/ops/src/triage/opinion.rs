@@ -4,10 +4,8 @@ use std::collections::HashSet;
 
 use serde_json::json;
 use truegreen_evidence::text::{shorten, suggestion};
-use truegreen_evidence::{
-    Author, Digest, IoContext, Opinion, Problem, RECEIPT_FILE, RecordKind, Result, RunId, TestId,
-};
-use truegreen_store::{Examined, Store};
+use truegreen_evidence::{Author, Digest, Opinion, Problem, RecordKind, Result, RunId, TestId};
+use truegreen_store::Examined;
 
 use super::{Subject, TriageInput};
 use crate::Context;
@@ -19,11 +17,6 @@ use crate::signed::{Signed, records};
 use crate::verify::require_valid;
 
 const LONGEST_REASONING: usize = 1_000;
-
-fn run_digest(store: &Store, run: &RunId) -> Result<Digest> {
-    let receipt = store.run_folder(run).join(RECEIPT_FILE);
-    Digest::of_file(&receipt).could_not("read", &receipt)
-}
 
 fn wrong<T>(message: impl Into<String>, help: impl Into<String>) -> Result<T> {
     Err(Problem::bad_argument(message, help))
@@ -77,7 +70,7 @@ pub fn keep(
         confidence,
         why: shorten(&context.redactor().redact(input.why.as_deref().unwrap_or_default()), LONGEST_REASONING),
         cites,
-        run_digest: run_digest(&project.store, &run.id)?,
+        run_digest: project.store.receipt_digest(&run.id)?,
         test_digest: Digest::of_parts([test.as_str(), source.as_str()]),
         pack_digest,
     };
@@ -88,7 +81,7 @@ pub fn keep(
 /// The latest for each test, of those that are about this very run and pack.
 pub fn of_run(subject: &Subject) -> Result<Vec<Opinion>> {
     let (store, run) = (&subject.project.store, subject.run);
-    let (Some(start), Ok(digest)) = (&run.tally.start, run_digest(store, &run.id)) else { return Ok(Vec::new()) };
+    let (Some(start), Ok(digest)) = (&run.tally.start, store.receipt_digest(&run.id)) else { return Ok(Vec::new()) };
     let since = records(store, &[RecordKind::Triage])?.take_while(|it| it.record.created_at > start.started_at);
     let opinions = since.filter_map(|it| serde_json::from_value::<Opinion>(Signed::read(&it)?["opinion"].take()).ok());
     let pack_digest = |test: &TestId| subject.packs.of_test(test)?.1;

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use truegreen_evidence::{AppServer, Outcome, Result, RunId, TestId};
-use truegreen_source::{Overlay, Workspace, is_snapshot, is_spec};
+use truegreen_source::{Overlay, Workspace, is_playwright_config, is_snapshot, is_spec};
 use truegreen_store::{Examined, RunSummary, Store};
 use truegreen_triage::{Changes, LastPass};
 
@@ -31,14 +31,10 @@ pub(crate) fn earlier_runs(store: &Store, run: &Examined) -> Result<Vec<RunSumma
     around(store, run).map(|(_, earlier)| earlier)
 }
 
-fn is_config(path: &str) -> bool {
-    path.rsplit('/').next().is_some_and(|name| name.starts_with("playwright") && name.contains(".config."))
-}
-
 fn is_of_the_tests(path: &str) -> bool {
     is_spec(path)
         || is_snapshot(path)
-        || is_config(path)
+        || is_playwright_config(path)
         || path.rsplit('/').skip(1).any(|it| TEST_FOLDERS.contains(&it))
 }
 
@@ -83,7 +79,7 @@ impl Past {
                     changed.iter().cloned().partition(|it| is_of_the_tests(it));
                 let reach = workspace.reach(spec);
                 let rests_on = |it: &String| {
-                    it.starts_with(spec) || !is_spec(it) && (is_config(it) || reach.contains(it.as_str()))
+                    it.starts_with(spec) || !is_spec(it) && (is_playwright_config(it) || reach.contains(it.as_str()))
                 };
                 Changes { of_the_app, of_the_test: theirs.into_iter().filter(rests_on).collect() }
             };

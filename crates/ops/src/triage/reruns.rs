@@ -29,7 +29,7 @@ pub fn diagnosis(refusal: &Refusal) -> Diagnosis {
 
 fn of_heal(subject: &Subject, record: &ExaminedRecord) -> Option<HashMap<TestId, Rerun>> {
     let (start, heal) = (subject.run.tally.start.as_ref()?, Proposal::of_record(record).ok()?);
-    if heal.reasons.iter().any(|reason| matches!(reason.code.as_str(), "interrupted" | "source-changed")) {
+    if heal.is_void() {
         return None;
     }
     let mut reruns = HashMap::new();
