@@ -44,7 +44,8 @@ test('REST needs the token and an agent’s consent, and keeps to the project an
   expect([(await post('accept')).http, (await post('run', { out: 'x' })).http, (await post('run', [])).http]).toEqual([
     404, 400, 400,
   ]);
-  const flood = new Blob([Buffer.alloc(5 << 20, ' ')]).stream();
+  expect(await status('/api/history', { method: 'POST', body: '{}'.padEnd(4 << 20) })).toBe(200);
+  const flood = new Blob(['{}'.padEnd((4 << 20) + 1)]).stream();
   expect(await status('/api/run', { method: 'POST', body: flood, duplex: 'half' })).toBe(413);
   const { runId } = await post('run', { detach: true });
   expect([(await post('result', { run: runId, wait: true })).outcome, shop.has('ran')]).toEqual(['unproven', false]);

@@ -33,7 +33,8 @@ test('HTTP needs the token, a loopback Host and its own Origin, and lives throug
   expect(await status({ host: 'shop.example' })).toBe(403);
   expect(await status({ origin: 'http://127.0.0.1:1' })).toBe(403);
   expect(await status({}, '{"jsonrpc": ')).toBe(400);
-  expect(await status({}, ' '.repeat(5 << 20))).toBe(413);
+  expect(await status({}, HELLO.padEnd(4 << 20))).toBe(200);
+  expect(await status({}, HELLO.padEnd((4 << 20) + 1))).toBe(413);
   expect(await status({ 'mcp-session-id': 'gone' })).toBe(404);
   expect(await status({ origin: new URL(url).origin })).toBe(200);
 

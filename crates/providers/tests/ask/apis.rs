@@ -173,7 +173,8 @@ fn a_reply_that_is_cut_refused_or_garbled_is_no_reply() {
         (Openai, completion(json!({ "content": null }), "content_filter"), "declined", "filter"),
         (Openai, http(200, "", json!({ "choices": [] })), "garbled", "no text"),
         (Openai, http(200, "", "<h1>Sign in</h1>"), "garbled", "not JSON"),
-        (Openai, http(200, "", " ".repeat(5 << 20)), "garbled", "more than 4 MB"),
+        (Openai, http(200, "", " ".repeat(4 << 20)), "garbled", "not JSON"),
+        (Openai, http(200, "", " ".repeat((4 << 20) + 1)), "garbled", "more than 4 MB"),
     ];
     for (service, response, code, saying) in cases {
         let (call, server) = serve(service, [response]);

@@ -1,48 +1,53 @@
-// For each limit: a project of a given size, what is `changed` after a commit, the commands to try, and how the last one's document shows that it is past it.
-const MB = 1 << 20;
-
-const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
-const CONFIG = `module.exports = { reporter: 'null', use: { launchOptions: { executablePath: process.env.CHROMIUM_PATH } } };`;
-const CHECK = 'expect(process.pid).toBeGreaterThan(0);';
-const spec = (body) => `const { test, expect } = require('truegreen/playwright');\n${body}\n`;
-const suite = (body, more) => ({ 'playwright.config.js': CONFIG, 'a.spec.js': spec(body), ...more });
-const one = (body, fixtures = '') => suite(`test('a', async ({ ${fixtures} }) => {\n${body}\n});`);
-const padded = (text, size, comment) =>
-  text + `${comment} ${'x'.repeat(76)}\n`.repeat(size / 60).slice(0, size - text.length);
-
-const EXEC = { action: 'exec', command: 'git --version' };
-const ASSERT = { action: 'assert', assertion: { type: 'exit_code', expected: 0 } };
-const SET = { action: 'set', vars: { a: 1 } };
-const loop = (rounds, ...body) => ({ action: 'loop', max_iterations: rounds, body });
-const aCase = (steps, more) => ({ 'a.case.yaml': JSON.stringify({ ...more, steps: [EXEC, ASSERT, ...steps] }) + '\n' });
-const printing = (bytes, more) => ({ action: 'exec', command: `head -c ${bytes} /dev/zero | tr '\\0' a`, ...more });
-
-/** Serves what `answer` returns, for as long as the run goes. */
-const served = (answer, body, settings = '') => ({
-  ...suite(body),
-  'playwright.config.js': `${CONFIG} module.exports.webServer = { command: 'node server.js', port: 47613 };`,
-  'server.js': `require('http').createServer((q, s) => q.resume().on('end', () => s.end(${answer}))).listen(47613, '127.0.0.1');`,
-  'truegreen.config.yaml': `profiles:\n  default: { baseUrl: 'http://127.0.0.1:47613', ${settings} }\n`,
-});
+// The limits of runs, of the source and of records.
+import { assess, CHECK, isRed, MB, one, packs, padded, refuses, run, says, served, suite, times } from './projects.mjs';
 
 const helpers = (count, matcher) =>
   suite(`${times(count - 1, (at) => `const h${at} = (page) => h${at + 1}(page);`).join('\n')}
 const h${count - 1} = (page) => expect(page).${matcher};
 test('a', ({ page }) => h0(page));`);
+const table = (rows) =>
+  one(
+    `for (const name of [${times(rows, (at) => `'r${at}'`)}]) await expect(page.getByText(name)).toBeVisible();`,
+    'page',
+  );
+/** Causes are not told apart by their digits. */
+const word = (number) => `x${number}`.replace(/\d/g, (digit) => 'ghijklmnop'[digit]);
+const failing = (expected) =>
+  JSON.stringify({
+    steps: [
+      { action: 'exec', command: 'git --version' },
+      { action: 'assert', assertion: { type: 'stdout_contains', expected } },
+    ],
+  });
+
+/** Each of the tests attaches the archive that this line of Python fills. */
+const traced = (tests, fill) => ({
+  ...served(
+    `''`,
+    `test.beforeAll(() => void require('child_process').execSync('python3 trace.py'));
+for (let at = 0; at < ${tests}; at++) test('t' + at, ({}, info) => {
+  info.attachments.push({ name: 'trace', contentType: 'application/zip', path: require('path').resolve('trace.zip') });
+  ${CHECK}
+});`,
+    'traces: true',
+  ),
+  'trace.py': `import base64, os, zipfile\nwith zipfile.ZipFile('trace.zip', 'w') as z:\n  ${fill}\n`,
+});
+const hasAGap = ({ captures }) => captures.some(({ what, gap }) => what === 'trace' && gap);
+
+const calling = (calls, answer) =>
+  served(
+    answer,
+    `test('a', async ({ request }) => {
+  test.setTimeout(120_000);
+  for (let at = 0; at < ${calls}; at++) await request.get('/noise');
+  expect(await (await request.get('/last', { failOnStatusCode: true })).json()).toEqual({ a: 1 });
+});`,
+  );
+
 const since = () => 'assess --since HEAD';
 
-const refuses = (pattern) => (document) => pattern.test(document.error?.message ?? '');
-const says = (pattern) => (_, printed) => pattern.test(printed);
-const isRed = ({ outcome }) => outcome !== 'passed';
-const isInvalid = ({ outcome }) => outcome !== 'valid';
-const [run, packs, assess, validate] = [
-  'run',
-  'run; result --test a --max-tokens 100000',
-  'assess',
-  'case validate',
-].map((words) => () => words);
-
-export const LIMITS = [
+export default [
   {
     name: 'tests in a run',
     limit: 1_000_000,
@@ -184,7 +189,7 @@ export const LIMITS = [
     files: (size) =>
       suite(`for (let at = 0; at < ${size}; at++) test('t' + at, () => expect(process.title).toBe(''));`),
     words: () => 'run; defect open',
-    isPast: ({ defects }, _, size) => defects[0].tests.length < size,
+    isPast: ({ defects }, { size }) => defects[0].tests.length < size,
   },
   {
     name: 'helpers deep, for --since',
@@ -219,69 +224,69 @@ export const LIMITS = [
     isPast: ({ claims }) => claims[0].evidence[0]?.showing !== 'passed',
   },
   {
-    name: "a case's aliases, in MB",
-    limit: 20,
-    margin: 2,
+    name: 'rows of a table, for --since',
+    limit: 200,
+    files: (size) => table(size),
+    changed: (size) => table(size - 1),
+    words: since,
+    isPast: ({ findings }) => findings.length === 0,
+  },
+  {
+    name: "a report's causes",
+    limit: 200,
+    // Cases, since Playwright starts a new worker after each failure.
+    files: (size) => Object.fromEntries(times(size, (at) => [`c${at}.case.yaml`, failing(word(at))])),
+    words: () => 'run; report --out r.html',
+    isPast: (_, { read }) => !read('r.html').includes('"moreGroups":0'),
+  },
+  {
+    name: "a report's claims",
+    limit: 500,
     files: (size) => ({
-      'a.case.yaml': `vars: { a: &a ${'a'.repeat(MB)}, b: [${times(size - 1, () => '*a')}] }\nsteps: ${JSON.stringify([EXEC, ASSERT])}`,
+      ...one(CHECK),
+      'r.yaml': `id: a\nclaims:\n${times(size, (at) => `- { id: c${at}, description: promise ${at}. }\n`).join('')}`,
+      'truegreen.config.yaml': 'requirements: r.yaml',
     }),
-    words: validate,
-    isPast: isInvalid,
+    words: () => 'run; gate; report --out r.html',
+    isPast: (_, { read, size }) => new Set(read('r.html').match(/promise \d+\./g)).size < size,
   },
   {
-    name: "bytes of a case's file",
-    limit: 5 * MB,
-    files: (size) => ({ 'a.case.yaml': padded(aCase([])['a.case.yaml'], size, '#') }),
-    words: validate,
-    isPast: isInvalid,
-  },
-  {
-    name: 'nesting of a case',
-    limit: 64,
-    margin: 3,
-    files: (size) => aCase([], { vars: { a: JSON.parse('['.repeat(size - 2) + ']'.repeat(size - 2)) } }),
-    words: validate,
-    isPast: isInvalid,
-  },
-  {
-    name: 'calls of a case',
-    limit: 16,
-    files(size) {
-      const flow = (at) => [`f${at}`, { steps: [at + 1 < size ? { action: 'call', flow: `f${at + 1}` } : SET] }];
-      return aCase([{ action: 'call', flow: 'f0' }], { define: Object.fromEntries(times(size, flow)) });
-    },
-    words: validate,
-    isPast: isInvalid,
-  },
-  { name: 'rounds of a loop', limit: 10_000, files: (size) => aCase([loop(size, SET)]), words: run, isPast: isRed },
-  {
-    name: 'steps of a case, in hundreds',
-    limit: 1_000,
-    margin: 25,
-    files: (size) => aCase([loop(size, ...times(100, () => SET))]),
+    name: 'a file in a trace',
+    limit: 64 * MB,
+    margin: 1,
+    files: (size) => traced(1, `z.writestr('a.txt', 'a' * ${size})`),
     words: run,
-    isPast: isRed,
+    isPast: hasAGap,
   },
   {
-    name: 'commands that a case has going',
-    limit: 100,
-    files: (size) => aCase(times(size, () => ({ action: 'terminal', command: 'cat' }))),
+    name: 'a trace, in files of 16 MB',
+    limit: 32,
+    files: (size) => traced(1, `for at in range(${size}): z.writestr(f'{at}.txt', 'a' * (16 << 20))`),
     words: run,
-    isPast: isRed,
+    isPast: hasAGap,
   },
   {
-    name: "a case's variable",
-    limit: 16 * MB,
-    margin: 10,
-    files: (size) => aCase([printing(size, { capture: ['stdout'] }), { action: 'set', vars: { a: '${stdout}' } }]),
+    // Redacted and packed again, 50 MB of Base64 take 38.
+    name: "a run's evidence, in traces of 38 MB",
+    limit: 26,
+    margin: 2,
+    files: (size) => traced(size, `z.writestr('a.txt', base64.encodebytes(os.urandom(37 << 20)))`),
     words: run,
-    isPast: isRed,
+    isPast: hasAGap,
   },
   {
-    name: "what a case's command prints",
-    limit: 128 * MB,
-    files: (size) => aCase([printing(size)]),
-    words: run,
-    isPast: isRed,
+    name: 'calls that prove notes',
+    limit: 2_000,
+    files: (size) => calling(size - 1, `'{"a":1}'`),
+    words: () => 'prove --faults status --exclude noise',
+    isPast: ({ faults }) => faults.length === 0,
+  },
+  {
+    name: 'answers that prove notes, of 500 KB',
+    limit: 31,
+    margin: 1,
+    files: (size) => calling(size, `q.url === '/last' ? '{"a":1}' : JSON.stringify({ a: 'a'.repeat(500_000) })`),
+    words: () => 'prove --faults field --exclude noise',
+    isPast: ({ faults }) => faults.length === 0,
   },
 ];
