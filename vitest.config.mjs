@@ -4,7 +4,8 @@ export default defineConfig({
   test: {
     include: ['tests/*.test.ts'],
     globalSetup: 'tests/support/install.ts',
-    maxWorkers: 2,
+    // One more than two cores, since tests also wait.
+    maxWorkers: 3,
     // Generous, because these are limits against hanging and never checks of speed.
     testTimeout: 180_000,
     expect: { poll: { timeout: 60_000, interval: 100 } },

@@ -15,6 +15,7 @@ import {
   statuses,
 } from './support/project.ts';
 import { site } from './support/site.ts';
+import { variants } from './support/variants.ts';
 
 const FORM = `<title>Join</title><main><h1>Join the club</h1>
   <form id="form"><label>Name <input id="name" name="who"></label>
@@ -31,34 +32,37 @@ test('the examples test the demo app by API and by page', async () => {
   expect(run).toMatchObject({ exit: 0, counts: { passed: 2, assertions: 8 }, reasons: [] });
 });
 
-test.each(['commonjs', 'module'])('cases run beside specs in a %s package, under the same filters', async (type) => {
-  const files = { 'cases/greets.case.yaml': echoes('greets, tags: [smoke]') };
-  const shop = project({
-    ...files,
-    'package.json': JSON.stringify({ type }),
-    'playwright.config.ts': config(
-      `projects: [{ name: 'a', testDir: 'tests' }, { name: 'b', testDir: 'tests/inner' }]`,
-    ),
-    'tests/inner/a.spec.ts': passing('spec'),
-    'tests/inner/page.case.yaml': yaml('page', [
-      '{ action: navigate, url: "data:text/html,<title>Hi</title>" }',
-      check('title_equals, expected: Hi'),
-    ]),
-    'tests/later.case.yaml': echoes('later, skip: not yet'),
-  });
-  const names = (run) => run.tests.map((it) => `${it.project} ${it.title} ${it.status}`.trim()).toSorted();
-  const run = await shop.run();
-  expect([run.outcome, codes(run), names(run)]).toEqual([
-    'passed',
-    [],
-    ['a page passed', 'a spec passed', 'b page passed', 'b spec passed', 'greets passed', 'later skipped'],
-  ]);
-  expect((await bare(files).run()).tests[0].id).toBe(run.tests.find(({ title }) => title === 'greets').id);
-  expect(names(await shop.run('--grep', '@smoke', '--project', 'b'))).toEqual(['greets passed']);
-  expect((await shop.cli('run', '--list')).stdout).toContain('greets');
-  shop.write({ 'cases/broken.case.yaml': 'steps:\n  - action: exce' });
-  expect(await shop.run()).toMatchObject({ exit: 3, failures: [{ class: 'load', location: { line: 2 } }] });
-});
+test.each(variants(['module'], ['commonjs']))(
+  'cases run beside specs in a %s package, under the same filters',
+  async (type) => {
+    const files = { 'cases/greets.case.yaml': echoes('greets, tags: [smoke]') };
+    const shop = project({
+      ...files,
+      'package.json': JSON.stringify({ type }),
+      'playwright.config.ts': config(
+        `projects: [{ name: 'a', testDir: 'tests' }, { name: 'b', testDir: 'tests/inner' }]`,
+      ),
+      'tests/inner/a.spec.ts': passing('spec'),
+      'tests/inner/page.case.yaml': yaml('page', [
+        '{ action: navigate, url: "data:text/html,<title>Hi</title>" }',
+        check('title_equals, expected: Hi'),
+      ]),
+      'tests/later.case.yaml': echoes('later, skip: not yet'),
+    });
+    const names = (run) => run.tests.map((it) => `${it.project} ${it.title} ${it.status}`.trim()).toSorted();
+    const run = await shop.run();
+    expect([run.outcome, codes(run), names(run)]).toEqual([
+      'passed',
+      [],
+      ['a page passed', 'a spec passed', 'b page passed', 'b spec passed', 'greets passed', 'later skipped'],
+    ]);
+    expect((await bare(files).run()).tests[0].id).toBe(run.tests.find(({ title }) => title === 'greets').id);
+    expect(names(await shop.run('--grep', '@smoke', '--project', 'b'))).toEqual(['greets passed']);
+    expect((await shop.cli('run', '--list')).stdout).toContain('greets');
+    shop.write({ 'cases/broken.case.yaml': 'steps:\n  - action: exce' });
+    expect(await shop.run()).toMatchObject({ exit: 3, failures: [{ class: 'load', location: { line: 2 } }] });
+  },
+);
 
 test('steps on a page pass and fail with their class, line and evidence', async () => {
   const within = ', timeout: 300ms';

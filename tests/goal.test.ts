@@ -5,6 +5,7 @@ import { APPS, goalSite, goalSpec, NAME, SCRIPT, stored } from './support/goals.
 import { connect } from './support/mcp.ts';
 import { byTitle, codes, modules } from './support/project.ts';
 import { change, site } from './support/site.ts';
+import { variants } from './support/variants.ts';
 
 const FIRST = 'Fill Name using name, then continue';
 const outcomes = (run) => run.goals.map(({ outcome }) => outcome);
@@ -176,7 +177,7 @@ test('with the agent provider the run pauses, and the MCP client decides', async
   expect((await call('answer', { action: 'done' })).isError).toBe(true);
 });
 
-test.each(OLDER_PLAYWRIGHTS)('a goal is recorded and replayed on Playwright %s', async (version) => {
+test.each(variants([], OLDER_PLAYWRIGHTS))('a goal is recorded and replayed on Playwright %s', async (version) => {
   const older = await goalSite(['Pin a note'], {}, { packages: olderPlaywright(version) });
   const desk = older.with({ env: { NODE_PATH: modules } });
   expect(outcomes(await desk.run(...SCRIPT))).toEqual(['recorded']);

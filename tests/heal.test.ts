@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { OLDER_PLAYWRIGHTS, olderPlaywright } from '../scripts/playwrights.mjs';
 import { byTitle, spec } from './support/project.ts';
 import { change, shop, site } from './support/site.ts';
+import { variants } from './support/variants.ts';
 
 const refusals = (heal) => byTitle(heal, heal.refusals, ({ code }) => code);
 const edits = (heal) => heal.edits.map(({ before, after }) => [before, after]);
@@ -223,7 +224,7 @@ test('what a test types enters neither memory nor a record', async () => {
   expect(all).not.toMatch(/quietheron|plumorchard/);
 });
 
-test.each(OLDER_PLAYWRIGHTS)('it learns and heals on Playwright %s', async (version) => {
+test.each(variants([], OLDER_PLAYWRIGHTS))('it learns and heals on Playwright %s', async (version) => {
   const store = await shop({}, { packages: olderPlaywright(version) });
   await store.run();
   change(store, 'app/index.html', ['>Place order<', '>Make it mine<']);

@@ -4,33 +4,39 @@ import { expect, test } from 'vitest';
 import { connect } from './support/mcp';
 import { bin, config, passing, project, spec } from './support/project';
 import { change, shop } from './support/site';
+import { variants } from './support/variants.ts';
 
 const WAYS = ['v2', 'v1'].flatMap((sdk) => ['stdio', 'http'].map((over) => [sdk, over]));
 
-test.each(WAYS)('the %s client goes from red through heal to a fresh green, over %s', async (sdk, over) => {
-  const store = await shop();
-  const { call, client } = await connect(store, sdk, over);
-  expect((await call('run')).outcome).toBe('passed');
-  change(store, 'app/index.html', ['Place order', 'Complete purchase']);
+test.each(variants(WAYS.slice(0, 1), WAYS.slice(1)))(
+  'the %s client goes from red through heal to a fresh green, over %s',
+  async (sdk, over) => {
+    const store = await shop();
+    const { call, client } = await connect(store, sdk, over);
+    expect((await call('run')).outcome).toBe('passed');
+    change(store, 'app/index.html', ['Place order', 'Complete purchase']);
 
-  const progress = [];
-  const red = await call('run', {}, { onprogress: ({ message }) => progress.push(message) });
-  expect(progress.at(-1)).toMatch(/of 2 tests done/);
-  expect(red).toMatchObject({ isError: false, outcome: 'failed', next: expect.stringContaining('`heal`') });
-  expect(red.failures).toMatchObject([{ class: 'locator', count: 2, source: expect.stringContaining('Place order') }]);
-  expect(red.text).toMatch(/^FAILED: 2 failed[^]*✗ locator ×2 {2}tests\/checkout.ts:4:/);
+    const progress = [];
+    const red = await call('run', {}, { onprogress: ({ message }) => progress.push(message) });
+    expect(progress.at(-1)).toMatch(/of 2 tests done/);
+    expect(red).toMatchObject({ isError: false, outcome: 'failed', next: expect.stringContaining('`heal`') });
+    expect(red.failures).toMatchObject([
+      { class: 'locator', count: 2, source: expect.stringContaining('Place order') },
+    ]);
+    expect(red.text).toMatch(/^FAILED: 2 failed[^]*✗ locator ×2 {2}tests\/checkout.ts:4:/);
 
-  const proposed = await call('heal', { from: red.runId });
-  expect([proposed.outcome, store.read('tests/checkout.ts').includes('Place order')]).toEqual(['proposed', true]);
-  expect((await call('heal', { from: proposed.healId, yes: true })).outcome).toBe('healed');
-  expect((await call('verify', { fresh: true })).outcome).toBe('stale');
-  const green = await call('run');
-  expect((await call('verify', { fresh: true })).outcome).toBe('valid');
+    const proposed = await call('heal', { from: red.runId });
+    expect([proposed.outcome, store.read('tests/checkout.ts').includes('Place order')]).toEqual(['proposed', true]);
+    expect((await call('heal', { from: proposed.healId, yes: true })).outcome).toBe('healed');
+    expect((await call('verify', { fresh: true })).outcome).toBe('stale');
+    const green = await call('run');
+    expect((await call('verify', { fresh: true })).outcome).toBe('valid');
 
-  const uri = `truegreen://runs/${green.runId}/receipt`;
-  expect((await client.listResources()).resources.map((resource) => resource.uri)).toContain(uri);
-  expect((await client.readResource({ uri })).contents[0].text).toBe(store.read(green.receipt));
-});
+    const uri = `truegreen://runs/${green.runId}/receipt`;
+    expect((await client.listResources()).resources.map((resource) => resource.uri)).toContain(uri);
+    expect((await client.readResource({ uri })).contents[0].text).toBe(store.read(green.receipt));
+  },
+);
 
 test('the list of tools is small and honest, and offers no way to accept', async () => {
   const { tools, call } = await connect(project({}));
@@ -184,7 +190,7 @@ test('a malformed or oversized message gets an error, and standard output holds 
     }),
     '{"id": 2}',
     message(3, 'tools/call', { name: 'run', arguments: { suite: 'x'.repeat(12 << 20) } }),
-    message(4, 'tools/call', { name: 'run' }),
+    message(4, 'tools/call', { name: 'run' }).padEnd((4 << 20) - 1),
   ];
   child.stdin.write(`${lines.join('\r\n')}\n`);
   await expect.poll(() => printed.stdout).toContain('PASSED');

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { OLDER_PLAYWRIGHTS, olderPlaywright } from '../scripts/playwrights.mjs';
 import { byTitle, installed, modules, statuses } from './support/project.ts';
 import { site } from './support/site.ts';
+import { variants } from './support/variants.ts';
 
 const SERVER = `let reads = 0;
 require('node:http').createServer(({ url, headers }, response) => {
@@ -32,10 +33,7 @@ test('is not awaited', ({ oracle }) => {
   oracle(() => process.pid).toBeGreaterThan(0);
 });`;
 
-test.each([
-  ['current', modules],
-  [OLDER_PLAYWRIGHTS[0], olderPlaywright(OLDER_PLAYWRIGHTS[0])],
-])(
+test.each(variants([['current', modules]], [[OLDER_PLAYWRIGHTS[0], olderPlaywright(OLDER_PLAYWRIGHTS[0])]]))(
   'the oracle reads with the page’s login until it settles, and an error is no value, on Playwright %s',
   async (_, packages) => {
     const shop = await site({ 'server.cjs': SERVER, 'a.spec.ts': SPEC }, { packages });

@@ -5,6 +5,7 @@ import { OLDER_PLAYWRIGHTS, olderPlaywright } from '../scripts/playwrights.mjs';
 import { connect } from './support/mcp.ts';
 import { modules, spec } from './support/project.ts';
 import { change, site } from './support/site.ts';
+import { variants } from './support/variants.ts';
 
 const ORDERS = {
   'app/index.html': `<title>Orders</title><h1>Orders</h1><script>console.error('early'); null.open()</script>
@@ -25,29 +26,31 @@ const packOf = async (shop, title, ...more) => (await shop.json('result', '--tes
 const isPng = (shop, run, file) =>
   fs.readFileSync(shop.path('.truegreen/runs', run.runId, file), 'latin1').startsWith('\x89PNG');
 
-test.each([['current', modules], ...OLDER_PLAYWRIGHTS.map((version) => [version, olderPlaywright(version)])])(
-  'a failure’s pack ties what the page did to its steps, on Playwright %s',
-  async (_, packages) => {
-    const shop = await site(ORDERS, { packages });
-    const run = await shop.run();
-    const pack = await packOf(shop, 'pays');
-    const stepOf = (it) => pack.steps.find(({ id }) => id === it.step).title;
-    expect(pack.error).toMatchObject({
-      code: 'assertion',
-      source: { 5: expect.stringContaining("toHaveText('Paid')") },
-    });
-    expect(stepOf(pack.requests.find(({ status }) => status === 500))).toMatch(/^Click/);
-    expect(pack.console.map((it) => [it.uncaught ?? false, stepOf(it).split(' ')[0]])).toEqual([
-      [false, 'Navigate'],
-      [true, 'Navigate'],
-    ]);
-    expect(pack.page.tree[pack.page.near]).toContain('status: Declined');
-    expect([pack.marked, ...pack.screenshots].map((file) => isPng(shop, run, file))).toEqual([true, true]);
-    expect(pack.gaps).toEqual([]);
-    expect(JSON.stringify(pack).length).toBeLessThan(5_000);
-    expect(await packOf(shop, 'opens')).toBeUndefined();
-  },
-);
+test.each(
+  variants(
+    [['current', modules]],
+    OLDER_PLAYWRIGHTS.map((version) => [version, olderPlaywright(version)]),
+  ),
+)('a failure’s pack ties what the page did to its steps, on Playwright %s', async (_, packages) => {
+  const shop = await site(ORDERS, { packages });
+  const run = await shop.run();
+  const pack = await packOf(shop, 'pays');
+  const stepOf = (it) => pack.steps.find(({ id }) => id === it.step).title;
+  expect(pack.error).toMatchObject({
+    code: 'assertion',
+    source: { 5: expect.stringContaining("toHaveText('Paid')") },
+  });
+  expect(stepOf(pack.requests.find(({ status }) => status === 500))).toMatch(/^Click/);
+  expect(pack.console.map((it) => [it.uncaught ?? false, stepOf(it).split(' ')[0]])).toEqual([
+    [false, 'Navigate'],
+    [true, 'Navigate'],
+  ]);
+  expect(pack.page.tree[pack.page.near]).toContain('status: Declined');
+  expect([pack.marked, ...pack.screenshots].map((file) => isPng(shop, run, file))).toEqual([true, true]);
+  expect(pack.gaps).toEqual([]);
+  expect(JSON.stringify(pack).length).toBeLessThan(5_000);
+  expect(await packOf(shop, 'opens')).toBeUndefined();
+});
 
 test('a budget keeps what is most telling and says what it left out, also over MCP', async () => {
   const shop = await site(ORDERS);

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { listener } from './support/listener.ts';
 import { connect } from './support/mcp.ts';
 import { byTitle, codes, config, passing, project, spec, statuses } from './support/project.ts';
+import { variants } from './support/variants.ts';
 
 const production = (url, more = '') => ({
   'truegreen.config.yaml': `profiles:\n  live:\n    baseUrl: ${url}\n    tier: production\n    readOnly: true\n    ${more}\n`,
@@ -86,7 +87,7 @@ test('under a read-only profile no write leaves, by any way, and each is named',
   await stopsEveryWay(shop, app);
 });
 
-test.for(['1.56.0', '1.61.1'])('the same under Playwright %s', async (version) => {
+test.for(variants([], ['1.56.0', '1.61.1']))('the same under Playwright %s', async (version) => {
   const packages = path.resolve(`node_modules/.cache/playwright-${version}/node_modules`);
   await stopsEveryWay(...(await writingSuite({ packages })));
 });
@@ -150,6 +151,23 @@ test('an honest read-only run is green, and its receipt names the profile', asyn
     [{ code: 'request-stopped', test: null }],
     expect.not.arrayContaining(['POST /seed']),
   ]);
+});
+
+test('a spec that goes to an address of its own is named, unless the profile has that origin', async () => {
+  const [app, admin, other] = await Promise.all([listener(), listener(), listener()]);
+  const visiting = (baseURL) =>
+    spec(`test.use({ baseURL: '${baseURL}' });
+      test('reads', async ({ request }) => expect(await request.get('/')).toBeOK());`);
+  const shop = project({
+    ...production(app.url, `origins: ['${admin.url}']`),
+    'a.spec.ts': visiting(`${app.url}/shop/`),
+    'b.spec.ts': visiting(admin.url),
+    'c.spec.ts': visiting(other.url),
+  });
+  expect(await shop.run('--profile', 'live')).toMatchObject({
+    outcome: 'passed',
+    notObserved: [`the profile's app, in tests that have ${other.url} as their own baseURL`],
+  });
 });
 
 test('headers go to the app’s own origins and no other, also across a redirect', async () => {

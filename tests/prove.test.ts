@@ -3,6 +3,7 @@ import { olderPlaywright } from '../scripts/playwrights.mjs';
 import { backend, results } from './support/backend';
 import { connect } from './support/mcp';
 import { codes, passing, project } from './support/project';
+import { variants } from './support/variants.ts';
 
 const SAVE = `await page.goto('/'); await page.getByRole('button').click();
   await expect(page.getByRole('status')).toHaveText('Saved');`;
@@ -80,8 +81,8 @@ test('only acts', async ({ page }) => {
 });`,
 };
 
-test.each([undefined, '1.56.0'])('mocks, relays and `request` calls, on Playwright %s', async (version) => {
-  const app = await backend(WAYS, { packages: version && olderPlaywright(version) });
+test.each(variants(['current'], ['1.56.0']))('mocks, relays and `request` calls, on Playwright %s', async (version) => {
+  const app = await backend(WAYS, { packages: version === 'current' ? undefined : olderPlaywright(version) });
   const proof = await app.json('prove', '--faults=lost-write,empty', '--faults=abort');
   expect(results(proof)).toEqual({
     mocks: { 'GET /api/notes abort': 'caught', 'GET /api/notes empty': 'caught' },

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { olderPlaywright } from '../scripts/playwrights.mjs';
 import { codes, config, modules, passing, project, spec } from './support/project';
+import { variants } from './support/variants.ts';
 
 /** Each test's title starts with the reason that it must get, as `code` or `code?` for a warning, or with `honest`. */
 function expectTitlesToHold(run) {
@@ -179,12 +180,18 @@ const WITHOUT_A_BROWSER = spec(`
   const broken = test.extend({ login: () => { throw new Error('no user'); } });
   broken.fail('expected-failure-elsewhere: a fixture', ({ login }) => expect(login).toBe(1));`);
 
-test.each([
-  ['CommonJS', 'commonjs', modules],
-  ['ES modules', 'module', modules],
-  ['Playwright 1.61.1', 'commonjs', olderPlaywright('1.61.1')],
-  ['Playwright 1.56.0', 'commonjs', olderPlaywright('1.56.0')],
-])('each doubtful pass gets its reason, and each honest one none: %s', async (_, type, packages) => {
+test.each(
+  variants(
+    [
+      ['CommonJS', 'commonjs', modules],
+      ['ES modules', 'module', modules],
+    ],
+    [
+      ['Playwright 1.61.1', 'commonjs', olderPlaywright('1.61.1')],
+      ['Playwright 1.56.0', 'commonjs', olderPlaywright('1.56.0')],
+    ],
+  ),
+)('each doubtful pass gets its reason, and each honest one none: %s', async (_, type, packages) => {
   const files = {
     'package.json': JSON.stringify({ type }),
     'helpers.ts': HELPERS,

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { connect } from './support/mcp.ts';
 import { freePort, installed, project } from './support/project.ts';
 import { change } from './support/site.ts';
+import { variants } from './support/variants.ts';
 
 const WORDS = { run: ['args'], confirm: ['args'], defect: ['action', 'id'] };
 
@@ -23,7 +24,7 @@ const WAYS = {
     },
 };
 
-test.each(Object.keys(WAYS))(
+test.each(variants(['CLI'], ['MCP']))(
   'by %s, a lost write is found, tracked, fixed and shipped',
   async (way) => {
     const files = { 'playwright.config.ts': null, '.gitignore': 'node_modules\ntest-results\n' };

@@ -15,6 +15,7 @@ import {
   spec,
   statuses,
 } from './support/project';
+import { variants } from './support/variants.ts';
 
 const versions = [['current', modules], ...OLDER_PLAYWRIGHTS.map((version) => [version, olderPlaywright(version)])];
 
@@ -66,7 +67,7 @@ test.each(versions)('records each kind of ending on Playwright %s', async (_, pa
   expect(await shop.json('verify')).toMatchObject({ exit: 0, outcome: 'valid', runs: [{ outcome: 'failed' }] });
 });
 
-test.each(versions.filter(([version]) => version !== '1.56.0'))(
+test.each(variants([['current', modules]], [['1.61.1', olderPlaywright('1.61.1')]]))(
   'gives each failure its class on Playwright %s',
   async (_, packages) => {
     const port = await freePort();

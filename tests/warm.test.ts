@@ -6,6 +6,7 @@ import { connect } from './support/mcp.ts';
 import { bin, config, freePort, modules, passing, project, spec, statuses } from './support/project.ts';
 import { change } from './support/site.ts';
 import { familyOf, prime, standbyOf, stopStandbyAfterwards, survivors, warmRun } from './support/warm.ts';
+import { variants } from './support/variants.ts';
 
 const printed = (run) => /SAW (.*)/.exec(run.stderr)?.[1];
 
@@ -35,25 +36,28 @@ function withOwnPackages(files, copied = []) {
 }
 
 describe('nothing is stale', () => {
-  test.for(['ts', 'mts'])('in a spec, a helper, a package, the config or the environment (%s)', async (extension) => {
-    const shop = withOwnPackages(telling(extension)).with({ env: { FROM_SHELL: 'shell1', TZ: 'UTC' } });
-    expect(printed(await prime(shop))).toBe('spec1 helper1 package1 config1 shell1 usual 0');
-    await expect.poll(async () => (await standbyOf(shop)).ready).toBe(true);
+  test.for(variants(['mts'], ['ts']))(
+    'in a spec, a helper, a package, the config or the environment (%s)',
+    async (extension) => {
+      const shop = withOwnPackages(telling(extension)).with({ env: { FROM_SHELL: 'shell1', TZ: 'UTC' } });
+      expect(printed(await prime(shop))).toBe('spec1 helper1 package1 config1 shell1 usual 0');
+      await expect.poll(async () => (await standbyOf(shop)).ready).toBe(true);
 
-    change(shop, `a.spec.${extension}`, ['spec1', 'spec2']);
-    change(shop, `helper.${extension}`, ['helper1', 'helper2']);
-    change(shop, 'node_modules/word/index.js', ['package1', 'package2']);
-    change(shop, 'playwright.config.ts', ['config1', 'config2']);
-    const run = await warmRun(shop.with({ env: { FROM_SHELL: undefined } }));
-    expect([run.outcome, printed(run)]).toEqual(['passed', 'spec2 helper2 package2 config2 undefined usual 0']);
-    expect(shop.statement(run).predicate.warm).toBe(true);
-    expect(await shop.json('verify', '--fresh')).toMatchObject({ outcome: 'valid' });
+      change(shop, `a.spec.${extension}`, ['spec1', 'spec2']);
+      change(shop, `helper.${extension}`, ['helper1', 'helper2']);
+      change(shop, 'node_modules/word/index.js', ['package1', 'package2']);
+      change(shop, 'playwright.config.ts', ['config1', 'config2']);
+      const run = await warmRun(shop.with({ env: { FROM_SHELL: undefined } }));
+      expect([run.outcome, printed(run)]).toEqual(['passed', 'spec2 helper2 package2 config2 undefined usual 0']);
+      expect(shop.statement(run).predicate.warm).toBe(true);
+      expect(await shop.json('verify', '--fresh')).toMatchObject({ outcome: 'valid' });
 
-    change(shop, 'playwright.config.ts', ['launchOptions: {', `launchOptions: { args: ['--user-agent=Custom'],`]);
-    expect(printed(await warmRun(shop))).toBe('spec2 helper2 package2 config2 shell1 custom 0');
-    const elsewhere = shop.with({ env: { TZ: 'Asia/Tokyo' } });
-    expect(printed(await warmRun(elsewhere, { isWarm: false }))).toMatch(/ custom 9$/);
-  });
+      change(shop, 'playwright.config.ts', ['launchOptions: {', `launchOptions: { args: ['--user-agent=Custom'],`]);
+      expect(printed(await warmRun(shop))).toBe('spec2 helper2 package2 config2 shell1 custom 0');
+      const elsewhere = shop.with({ env: { TZ: 'Asia/Tokyo' } });
+      expect(printed(await warmRun(elsewhere, { isWarm: false }))).toMatch(/ custom 9$/);
+    },
+  );
 
   test('in Playwright or truegreen themselves', async () => {
     const copied = ['@playwright', 'playwright', 'playwright-core', 'truegreen'];

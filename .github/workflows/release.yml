@@ -15,7 +15,7 @@ jobs:
       - uses: actions/setup-node@v6
         with: { node-version: 20 }
       - run: test "v$(node -p 'require("./package.json").version')" = "$GITHUB_REF_NAME"
-      - run: npm test
+      - run: npm test -- --all
 
   build:
     strategy:
