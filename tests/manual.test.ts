@@ -4,16 +4,8 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import YAML from 'yaml';
 import { root } from '../scripts/commands.mjs';
+import { blocks, PAGES } from './support/manual';
 import { installed, project } from './support/project';
-
-const PAGES = ['README.md', ...fs.readdirSync(path.join(root, 'docs')).map((name) => `docs/${name}`)]
-  .filter((name) => name.endsWith('.md'))
-  .map((name) => [name, fs.readFileSync(path.join(root, name), 'utf8')]);
-
-const blocks = (language) =>
-  PAGES.flatMap(([name, text]) =>
-    [...text.matchAll(new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\``, 'gm'))].map(([, block]) => [name, block]),
-  );
 
 const schema = (name) => JSON.parse(fs.readFileSync(path.join(installed, 'schemas', `${name}.json`), 'utf8'));
 
