@@ -174,6 +174,12 @@ impl Supervisor<'_> {
         if !exited_alone {
             return Ok(Some(self.stopping.map_or(Interruption::Killed, |(why, _)| why)));
         }
+        // A runner that was told of the wish in an answer may exit before the next tick.
+        if !self.executor.has_ended()
+            && let Some(why) = stop.requested().or(self.journal.tick())
+        {
+            return Ok(Some(why));
+        }
         self.executor.exited(status.map_err(Problem::internal)?, self.journal)?;
         Ok(None)
     }
