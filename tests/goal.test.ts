@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { OLDER_PLAYWRIGHTS, olderPlaywright } from '../scripts/playwrights.mjs';
-import { APPS, goalSite, goalSpec, NAME, SCRIPT, stored } from './support/goals.ts';
+import { APPS, GOALS, goalSite, goalSpec, NAME, SCRIPT, stored } from './support/goals.ts';
 import { connect } from './support/mcp.ts';
 import { byTitle, codes, modules } from './support/project.ts';
 import { change, site } from './support/site.ts';
@@ -10,11 +10,16 @@ import { variants } from './support/variants.ts';
 const FIRST = 'Fill Name using name, then continue';
 const outcomes = (run) => run.goals.map(({ outcome }) => outcome);
 
-test('ten goals on three apps are recorded, replayed with no provider, and healed after a rename', async () => {
-  const apps = await goalSite();
+test('goals on three apps are recorded, replayed with no provider, and healed after a rename', async () => {
+  const usual = [FIRST, 'Get rid of the gate', 'Apply the settings', 'See older tickets'];
+  const goals = variants(
+    usual,
+    Object.keys(GOALS).filter((text) => !usual.includes(text)),
+  );
+  const apps = await goalSite(goals);
   const recorded = await apps.run(...SCRIPT);
   expect(recorded).toMatchObject({ failures: [], reasons: [], outcome: 'passed' });
-  expect(outcomes(recorded)).toEqual(Array(10).fill('recorded'));
+  expect(outcomes(recorded)).toEqual(goals.map(() => 'recorded'));
   expect(apps.statement(recorded).predicate.decisions).toHaveLength(recorded.decisions.length);
   expect((await apps.json('verify', '--fresh')).outcome).toBe('valid');
   expect(apps.read(recorded.goals[0].recording)).toBe(`{
@@ -42,13 +47,13 @@ test('ten goals on three apps are recorded, replayed with no provider, and heale
   change(apps, 'app/notes.html', ['>Pin note<', '>Pin this note<']);
   const heal = await apps.json('heal', '--yes');
   expect(heal).toMatchObject({ refusals: [], outcome: 'healed' });
-  expect(new Set(heal.edits.map(({ location }) => location.file)).size).toBe(10);
+  expect(new Set(heal.edits.map(({ location }) => location.file)).size).toBe(goals.length);
 
   const replayed = await apps.run();
   expect([replayed.outcome, replayed.decisions, ...outcomes(replayed)]).toEqual([
     'passed',
     undefined,
-    ...Array(10).fill('replayed'),
+    ...goals.map(() => 'replayed'),
   ]);
   expect(stored(apps)).not.toMatch(/zelda|quillfeather/i);
 }, 300_000);

@@ -182,11 +182,9 @@ const WITHOUT_A_BROWSER = spec(`
 
 test.each(
   variants(
+    [['CommonJS', 'commonjs', modules]],
     [
-      ['CommonJS', 'commonjs', modules],
       ['ES modules', 'module', modules],
-    ],
-    [
       ['Playwright 1.61.1', 'commonjs', olderPlaywright('1.61.1')],
       ['Playwright 1.56.0', 'commonjs', olderPlaywright('1.56.0')],
     ],

@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { ADMIN_TOKEN, BUSY_SPEC, hookFiles, killAndClean, shopWithDatabase, THEIRS } from './support/crashes.mjs';
 import { goalSpec as dataSpec } from './support/goals.ts';
 import { bin, byTitle, codes, project, statuses } from './support/project.ts';
+import { variants } from './support/variants.ts';
 
 async function withShop(spec, delayMs = 0) {
   const made = project({ 'a.spec.ts': spec }).with({ env: { ADMIN_TOKEN } });
@@ -113,9 +114,12 @@ test('`cleanup` leaves alone what a run is using, and can forget a resource', as
   expect([(await app.json('cleanup')).resources, shop.rows().length]).toEqual([[], 3]);
 });
 
-test('after kill -9 at any moment, `cleanup` leaves nothing of ours and all of theirs', async () => {
-  const [app, shop] = await withShop(BUSY_SPEC, 60);
-  const results = await killAndClean({ shop, bin, cwd: app.folder, env: app.env, kills: 6 });
-  expect(results).toMatchObject(results.map(() => ({ exit: 0, after: 0, keptTheirs: true })));
-  expect(results.some(({ before }) => before > 0)).toBe(true);
-});
+test.each(variants([], [6]))(
+  'after kill -9 at %i moments, `cleanup` leaves nothing of ours and all of theirs',
+  async (kills) => {
+    const [app, shop] = await withShop(BUSY_SPEC, 60);
+    const results = await killAndClean({ shop, bin, cwd: app.folder, env: app.env, kills });
+    expect(results).toMatchObject(results.map(() => ({ exit: 0, after: 0, keptTheirs: true })));
+    expect(results.some(({ before }) => before > 0)).toBe(true);
+  },
+);

@@ -202,13 +202,13 @@ describe('the standby', () => {
   test('costs time and no result when any of it is killed or frozen', async () => {
     const shop = withOwnPackages(telling());
     await prime(shop);
-    for (const [at, signal] of [
-      [3, 'SIGKILL'],
-      [2, 'SIGKILL'],
-      [1, 'SIGKILL'],
-      [0, 'SIGKILL'],
-      [0, 'SIGSTOP'],
-    ]) {
+    for (const [at, signal] of variants(
+      [
+        [1, 'SIGKILL'],
+        [0, 'SIGSTOP'],
+      ],
+      [3, 2, 0].map((at) => [at, 'SIGKILL']),
+    )) {
       await expect.poll(async () => (await standbyOf(shop))?.ready).toBe(true);
       const family = familyOf((await standbyOf(shop)).pid);
       process.kill(family[at], signal);

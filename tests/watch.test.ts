@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { bin, project, spec } from './support/project.ts';
 import { change, shop as site } from './support/site.ts';
 import { stopStandbyAfterwards } from './support/warm.ts';
+import { variants } from './support/variants.ts';
 
 /** `next` waits until it is idle again, and gives what it printed since. */
 function watch(shop, ...args) {
@@ -25,34 +26,37 @@ const using = (name, helper) =>
   );
 const ran = (text) => (text.match(/(?<=^RAN )\w+/gm) ?? []).join(' ');
 
-test.for([[[]], [['--poll']]])('reruns what a saved file reaches, failed ones first %j', async ([flags]) => {
-  const shop = project({
-    'tests/a.spec.ts': using('a', 'one'),
-    'tests/b.spec.ts': using('b', 'two'),
-    'tests/c.spec.ts': using('c', 'three'),
-    'tests/one.ts': `export const ok = () => true;`,
-    'tests/two.ts': `export { ok } from './one';`,
-    'tests/three.ts': `export const ok = () => false;`,
-    'app.css': '',
-  });
-  const { next, stop } = watch(shop, 'tests/', ...flags);
-  expect(ran(await next())).toBe('a b c');
-  for (const [files, expected] of [
-    [{ 'tests/one.ts': `export const ok = () => !0;` }, 'a b'],
-    [{ 'app.css': 'a {}' }, 'c a b'],
-    [{ 'tests/new/d.spec.ts': using('d', '../one') }, 'd'],
-    [{ 'unit.test.ts': 'other();' }, ''],
-    [{ 'tests/b.spec.ts': 'half a (' }, ''],
-    [{ 'tests/b.spec.ts': using('b', 'one') }, 'b'],
-    [{ 'truegreen.config.yaml': 'nonsense: 1' }, ''],
-    [{ 'truegreen.config.yaml': '' }, 'c a b d'],
-  ]) {
-    shop.write(files);
-    expect([files, ran(await next())]).toEqual([files, expected]);
-  }
-  const { exit, runs } = await stop();
-  expect([exit, runs.length, (await shop.json('result', runs.at(-1))).warm]).toEqual([0, 7, true]);
-});
+test.for(variants([[[]]], [[['--poll']]]))(
+  'reruns what a saved file reaches, failed ones first %j',
+  async ([flags]) => {
+    const shop = project({
+      'tests/a.spec.ts': using('a', 'one'),
+      'tests/b.spec.ts': using('b', 'two'),
+      'tests/c.spec.ts': using('c', 'three'),
+      'tests/one.ts': `export const ok = () => true;`,
+      'tests/two.ts': `export { ok } from './one';`,
+      'tests/three.ts': `export const ok = () => false;`,
+      'app.css': '',
+    });
+    const { next, stop } = watch(shop, 'tests/', ...flags);
+    expect(ran(await next())).toBe('a b c');
+    for (const [files, expected] of [
+      [{ 'tests/one.ts': `export const ok = () => !0;` }, 'a b'],
+      [{ 'app.css': 'a {}' }, 'c a b'],
+      [{ 'tests/new/d.spec.ts': using('d', '../one') }, 'd'],
+      [{ 'unit.test.ts': 'other();' }, ''],
+      [{ 'tests/b.spec.ts': 'half a (' }, ''],
+      [{ 'tests/b.spec.ts': using('b', 'one') }, 'b'],
+      [{ 'truegreen.config.yaml': 'nonsense: 1' }, ''],
+      [{ 'truegreen.config.yaml': '' }, 'c a b d'],
+    ]) {
+      shop.write(files);
+      expect([files, ran(await next())]).toEqual([files, expected]);
+    }
+    const { exit, runs } = await stop();
+    expect([exit, runs.length, (await shop.json('result', runs.at(-1))).warm]).toEqual([0, 7, true]);
+  },
+);
 
 test('does not loop on a file that the tests write', async () => {
   const writes = `require('fs').writeFileSync('data.json', String(Math.random()));`;
