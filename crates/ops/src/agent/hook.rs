@@ -8,7 +8,7 @@ use truegreen_agent::hook::{Answer, Heard};
 use truegreen_assess::may_hold_tests;
 use truegreen_evidence::text::{count, decode, shorten};
 use truegreen_evidence::{Digest, Problem, Reason, Result};
-use truegreen_runner::playwright::{Install, browsers};
+use truegreen_runner::playwright::{Install, browsers, is_config_name};
 use truegreen_source::{Overlay, Tree, Workspace, is_playwright_config, is_script, is_spec};
 
 use super::AgentName;
@@ -101,7 +101,8 @@ fn objections(context: &Context, session: &str) -> Result<Vec<Objection>> {
     if changes.as_ref().is_some_and(|changes| changes.files.is_empty()) {
         return Ok(Vec::new());
     }
-    let is_of_playwright = |file: &String| is_spec(file) || is_playwright_config(file);
+    // Only by a config's usual name, or a script that is named like one would hold a project with no tests to a run.
+    let is_of_playwright = |file: &String| is_spec(file) || file.rsplit('/').next().is_some_and(is_config_name);
     let has_tests = source.files.keys().chain(changes.iter().flat_map(|it| &it.files)).any(is_of_playwright);
     let (weakened, unproven) = std::thread::scope(|threads| {
         let unproven = threads.spawn(|| if has_tests { unproven(context, &project, &source) } else { Ok(None) });
