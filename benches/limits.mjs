@@ -3,11 +3,11 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
-import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { findChromium } from '../scripts/chromium.mjs';
 import { prepare } from '../tests/support/lived-in.mjs';
 import ofCases from './limit-cases/cases.mjs';
+import ofLearning from './limit-cases/learning.mjs';
 import ofPages from './limit-cases/pages.mjs';
 import ofRuns from './limit-cases/runs.mjs';
 import { environment, project, report } from './measure.mjs';
@@ -21,7 +21,7 @@ import { environment, project, report } from './measure.mjs';
  * @property {(size: number) => Record<string, string>} [changed] What is written over them after a commit.
  * @property {(size: number, url: URL) => string | null} [serves] The pages at `url`.
  * @property {(size: number, url: string) => string} words The commands to try, with `; ` between them.
- * @property {(document: any, more: { printed: string, size: number, read: (file: string) => string }) => unknown} isPast
+ * @property {(document: any, more: { printed: string, size: number, cwd: string }) => unknown} isPast
  */
 
 /** @type {(bench: import('./measure.mjs').Bench, limit: Limit, size: number) => Promise<object>} */
@@ -43,15 +43,16 @@ async function tryAt(bench, { files, changed, serves, words, isPast }, size) {
   }
   const seconds = ((performance.now() - started) / 1000).toFixed(1);
   server.close().closeAllConnections();
-  const read = (file) => fs.readFileSync(path.join(cwd, file), 'utf8');
-  const answer = printed ? Boolean(isPast(JSON.parse(printed), { printed, size, read })) : undefined;
+  const answer = printed ? Boolean(isPast(JSON.parse(printed), { printed, size, cwd })) : undefined;
   fs.rmSync(cwd, { recursive: true });
   return { size, seconds, printed, isPast: answer };
 }
 
 /** @param {import('./measure.mjs').Bench} bench */
 export default async function benchmark(bench) {
-  const chosen = [...ofRuns, ...ofPages, ...ofCases].filter(({ name }) => new RegExp(bench.only ?? '').test(name));
+  const chosen = [...ofRuns, ...ofPages, ...ofLearning, ...ofCases].filter(({ name }) =>
+    new RegExp(bench.only ?? '').test(name),
+  );
   let wrong = 0;
   for (const it of chosen) {
     const { name, limit, margin = 0 } = it;

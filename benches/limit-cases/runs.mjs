@@ -1,4 +1,6 @@
 // The limits of runs, of the source and of records.
+import fs from 'node:fs';
+import path from 'node:path';
 import { assess, CHECK, isRed, MB, one, packs, padded, refuses, run, says, served, suite, times } from './projects.mjs';
 
 const helpers = (count, matcher) =>
@@ -45,6 +47,7 @@ const calling = (calls, answer) =>
 });`,
   );
 
+const reportIn = (folder) => fs.readFileSync(path.join(folder, 'r.html'), 'utf8');
 const since = () => 'assess --since HEAD';
 
 export default [
@@ -133,6 +136,43 @@ export default [
     isPast: ({ packs }) => packs[0].leftOut.console > 0,
   },
   {
+    name: "a pack's calls",
+    limit: 20,
+    files: (size) =>
+      served(
+        `'{}'`,
+        `test('a', async ({ request }) => {
+  for (let at = 0; at < ${size}; at++) await request.get('/call/' + at);
+  throw new Error('no');
+});`,
+      ),
+    words: packs,
+    isPast: ({ packs }) => packs[0].leftOut.requests > 0,
+  },
+  {
+    name: "a pack's failed requests",
+    limit: 20,
+    files: (size) =>
+      one(
+        `await page.route('**', (route) => route.fulfill({ status: 404 }));
+await page.setContent('${times(size, (at) => `<img src="http://127.0.0.1:47613/${at}.png">`).join('')}');
+throw new Error('no');`,
+        'page',
+      ),
+    words: packs,
+    isPast: ({ packs }) => packs[0].leftOut.requests > 0,
+  },
+  {
+    name: "a pack's comparisons",
+    limit: 5,
+    files: (size) => ({
+      ...one(`for (let at = 0; at < ${size}; at++) expect.soft('now ' + at).toMatchSnapshot('s' + at + '.txt');`),
+      ...Object.fromEntries(times(size, (at) => [`a.spec.js-snapshots/s${at}-${process.platform}.txt`, 'before'])),
+    }),
+    words: packs,
+    isPast: ({ packs }) => packs[0].leftOut.comparisons > 0,
+  },
+  {
     name: "a request's body, for the guard",
     limit: MB,
     margin: 100,
@@ -192,6 +232,15 @@ export default [
     isPast: ({ defects }, { size }) => defects[0].tests.length < size,
   },
   {
+    name: "a defect's steps",
+    limit: 30,
+    // The assertion is a step too.
+    files: (size) =>
+      one(`for (let at = 1; at < ${size}; at++) await test.step('s' + at, () => {});\nexpect(process.title).toBe('');`),
+    words: () => 'run; defect open',
+    isPast: ({ defects }) => defects[0].steps[0] !== 's1',
+  },
+  {
     name: 'helpers deep, for --since',
     limit: 7,
     files: (size) => helpers(size, "toHaveTitle('Shop')"),
@@ -237,7 +286,7 @@ export default [
     // Cases, since Playwright starts a new worker after each failure.
     files: (size) => Object.fromEntries(times(size, (at) => [`c${at}.case.yaml`, failing(word(at))])),
     words: () => 'run; report --out r.html',
-    isPast: (_, { read }) => !read('r.html').includes('"moreGroups":0'),
+    isPast: (_, { cwd }) => !reportIn(cwd).includes('"moreGroups":0'),
   },
   {
     name: "a report's claims",
@@ -248,7 +297,7 @@ export default [
       'truegreen.config.yaml': 'requirements: r.yaml',
     }),
     words: () => 'run; gate; report --out r.html',
-    isPast: (_, { read, size }) => new Set(read('r.html').match(/promise \d+\./g)).size < size,
+    isPast: (_, { cwd, size }) => new Set(reportIn(cwd).match(/promise \d+\./g)).size < size,
   },
   {
     name: 'a file in a trace',

@@ -58,7 +58,7 @@ impl Page {
         let mut remarks = super::environment::remarks(run, in_full);
         remarks.extend(run.exports.iter().map(|path| format!("export   {path}")));
         remarks.extend(super::goals::remarks(run));
-        remarks.extend(run.browser_path.iter().map(|path| format!("browser  {path}, from --browser-path")));
+        remarks.extend(run.browser_path.iter().map(|path| format!("browser  {path}, in place of the configured one")));
         remarks.extend(super::shards::remarks(run));
         match run.app_server {
             AppServer::Reused => remarks.push("server   was already running, so it may be serving other code".into()),
