@@ -33,6 +33,7 @@ export default function benchmark(bench) {
     ...process.env,
     SCHEMATHESIS_HOOKS: path.join(root, 'benches', 'rest_hooks.py'),
     OWN_ORIGIN: origin,
+    PROJECT: folder,
     PYTHONDONTWRITEBYTECODE: '1',
   };
   // That stream never ends, so there is no response to judge.
@@ -44,7 +45,7 @@ export default function benchmark(bench) {
     '--max-examples',
     '50',
     '--max-time',
-    '900',
+    '300',
     '--seed',
     '13',
     '--request-timeout',

@@ -1,16 +1,21 @@
 """Keeps Schemathesis's calls on the server under test, and lets most of them reach its project."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 import schemathesis
 
 OWN = os.environ["OWN_ORIGIN"] + "/panel.css"
+PROJECT = Path(os.environ["PROJECT"])
 ADDRESSES = ("url", "urls", "target", "waitFor")
 
 
 @schemathesis.hook
 def before_call(_context: Any, case: Any, _kwargs: Any) -> None:
+    # Each `repro` leaves a spec, and a run of hundreds would outlast the request's time.
+    for spec in PROJECT.glob("*.spec.*"):
+        spec.unlink()
     # A made-up address must lead nowhere else.
     if isinstance(case.body, dict):
         for name in ADDRESSES:

@@ -1,3 +1,5 @@
+import path from 'node:path';
+import sqlite from 'node-sqlite3-wasm';
 import { expect, test } from 'vitest';
 import { bin, spec, project } from './support/project.ts';
 import { change, shop } from './support/site.ts';
@@ -39,6 +41,17 @@ test('a file that changed since the heal is not overwritten', async () => {
   const heal = await store.json('heal', '--from', 'last', '--yes');
   expect(heal).toMatchObject({ exit: 1, edits: [{ status: 'file-changed' }] });
   expect(store.read('tests/checkout.ts')).toBe(mine);
+});
+
+test('an error that comes after the edit says which file was edited', async () => {
+  const store = await drifted();
+  await store.json('heal');
+  const state = new sqlite.Database(path.join(store.folder, '.truegreen/state.db'));
+  state.exec("CREATE TRIGGER full BEFORE UPDATE ON repairs BEGIN SELECT raise(FAIL, 'no room'); END");
+  state.close();
+
+  const { error } = await store.json('heal', '--from', 'last', '--yes');
+  expect([error.message, isMended(store)]).toEqual([expect.stringContaining('made in tests/checkout.ts'), true]);
 });
 
 test('a rejected repair is not offered again, even after a prune', async () => {

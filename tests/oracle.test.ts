@@ -45,8 +45,9 @@ test.each(variants([['current', modules]], [[OLDER_PLAYWRIGHTS[0], olderPlaywrig
       'is signed out': expect.stringContaining('answered 401'),
     });
     expect(byTitle(run, run.reasons, ({ code }) => code)).toEqual({ 'is not awaited': 'unawaited-assertion' });
-    const [{ error, page, steps }] = (await shop.json('result', '--test', 'is lost')).packs;
+    const [{ error, page, steps, requests }] = (await shop.json('result', '--test', 'is lost')).packs;
     expect(steps.filter(({ depth }) => depth > 0)).toHaveLength(1);
+    expect(requests.filter(({ step }) => !step)).toEqual([]);
     expect([error.location.line, page.tree[page.near]]).toEqual([9, expect.stringContaining('Saved')]);
   },
 );

@@ -209,6 +209,29 @@ test('a remote browser is guarded too', async () => {
   ]);
 });
 
+// Only Chromium is installed, so it stands in for the others, once it refuses what only Chromium offers.
+test('another browser is guarded through its routes, also where a route does not say whose it is', async () => {
+  const app = await listener();
+  const shop = project({
+    ...production(app.url),
+    'a.spec.ts': spec(`test('elsewhere', async ({ playwright, browser, baseURL, launchOptions }) => {
+      Object.getPrototypeOf(browser._connection.toImpl(browser)).newBrowserCDPSession = () => Promise.reject(new Error('no'));
+      const other = await playwright.chromium.launch(launchOptions);
+      const context = await other.newContext({ baseURL });
+      const page = await context.newPage();
+      expect((await page.goto('/')).ok()).toBe(true);
+      ${WAYS.fetch} ${WAYS['route-continue']} ${WAYS.unrouted}
+      await page.route('**/unplaced', (route) => Object.assign(route, { _context: undefined }).continue());
+      ${inPage(`fetch('/unplaced', { method: 'POST' })`)}
+      await other.close();
+    });`),
+  });
+  const run = await shop.run('--profile', 'live');
+  const stopped = run.reasons.map(({ message }) => /\/([\w-]+) was stopped/.exec(message)?.[1]);
+  expect([stopped.sort(), app.writes()]).toEqual([['fetch', 'route-continue', 'unplaced', 'unrouted'], []]);
+  expect(run.notObserved).toContain('redirects and service workers outside Chromium');
+});
+
 test('a write to another origin needs a permit that a person recorded and that has not expired', async () => {
   const [app, pay] = [await listener(), await listener()];
   const shop = project({

@@ -1,6 +1,6 @@
 // An attempt's steps. The runner keeps them, so they outlive a worker that crashes.
 import type { StepBegin, StepEnd } from '../internals/ipc';
-import type { TrailStep } from '../messages';
+import type { Heard, Trail, TrailStep } from '../messages';
 
 const MOST_STEPS = 100;
 const LONGEST_TITLE = 20_000;
@@ -14,6 +14,7 @@ export class Steps {
   private dropped = 0;
   /** For each assertion that is trying again and again, the latest of each step within it. */
   private readonly tries = new Map<string, Map<string, string>>();
+  private readonly nextTries = new Map<string, string>();
 
   began(step: StepBegin): void {
     if (!isOfTheTest(step)) return;
@@ -21,7 +22,11 @@ export class Steps {
     const depth = (this.kept.get(step.parentStepId ?? '')?.depth ?? -1) + 1;
     const title = `${step.title} ${step.subtitle ?? ''}`.slice(0, LONGEST_TITLE);
     const [tries, key] = [this.tries.get(step.parentStepId ?? ''), `${at!.line} ${title}`];
-    this.kept.delete(tries?.get(key) ?? '');
+    const earlier = tries?.get(key);
+    if (earlier) {
+      this.kept.delete(earlier);
+      this.nextTries.set(earlier, id);
+    }
     tries?.set(key, id);
     if (step.category === 'expect') this.tries.set(id, new Map());
     this.kept.set(id, { id, title, depth, at: at!, startedAt });
@@ -35,11 +40,19 @@ export class Steps {
       Object.assign(step, { durationMs: Math.max(0, Math.round(wallTime - step.startedAt)) || 0, failed: !!error });
   }
 
-  /** Up to `last`, where hooks went on after a failure. */
-  finish(last: string | undefined): { steps: TrailStep[]; stepsLeftOut: number } {
+  /** Up to the step that failed, where hooks went on after it. */
+  finish(heard: Heard | undefined): Trail {
     const all = [...this.kept.values()];
-    const end = all.findIndex(({ id }) => id === last) + 1 || all.length;
+    const end = all.findIndex(({ id }) => id === heard?.lastStep) + 1 || all.length;
     const start = Math.max(0, end - MOST_STEPS);
-    return { steps: all.slice(start, end), stepsLeftOut: this.dropped + start };
+    for (const happening of [...(heard?.requests ?? []), ...(heard?.complaints ?? [])])
+      happening.step &&= this.latestTryOf(happening.step);
+    return { steps: all.slice(start, end), stepsLeftOut: this.dropped + start, heard };
+  }
+
+  /** Only that one is kept, so it stands for what the earlier ones caused too. */
+  private latestTryOf(id: string): string {
+    while (this.nextTries.has(id)) id = this.nextTries.get(id)!;
+    return id;
   }
 }

@@ -85,7 +85,7 @@ export class Workers {
   take(key: string): Omit<Overheard, 'steps' | 'heard'> & { trail?: Trail } {
     const { steps, heard, ...rest } = this.heard.get(key) ?? nothing();
     this.heard.delete(key);
-    return { ...rest, trail: steps && { ...steps.finish(heard?.lastStep), heard } };
+    return { ...rest, trail: steps?.finish(heard) };
   }
 
   private listen(child: ChildProcess): void {
