@@ -72,7 +72,7 @@ test('filters, retries, skips and shards mean what they mean for specs', async (
     ['flaky-pass'],
   ]);
   expect(statuses(await shop.run('--grep', '@smoke'))).toEqual({ one: 'passed' });
-  expect(statuses(await shop.run('b/'))).toEqual({ flaky: 'passed' });
+  expect(statuses(await shop.run('/b/'))).toEqual({ flaky: 'passed' });
   expect(codes(await shop.run('a/one.case.yaml', 'a/typo.case.yaml'))).toEqual(['tests-left-out']);
   expect((await shop.cli('run', '--list')).stdout).toContain('flaky');
   expect((await shop.run('--last-failed')).error.code).toBe('bad-argument');

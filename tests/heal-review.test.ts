@@ -1,16 +1,21 @@
 import path from 'node:path';
 import sqlite from 'node-sqlite3-wasm';
 import { expect, test } from 'vitest';
-import { bin, spec, project } from './support/project.ts';
-import { change, shop } from './support/site.ts';
+import { bin, copiesOf, spec, project } from './support/project.ts';
+import { change, learnedShop } from './support/site.ts';
 
 async function drifted() {
-  const store = await shop();
-  await store.run();
+  const store = await learnedShop();
   change(store, 'app/index.html', ['>Place order<', '>Complete purchase<']);
   store.commit();
   return store;
 }
+
+const proposed = copiesOf(async () => {
+  const store = await drifted();
+  await store.json('heal');
+  return store;
+});
 
 const isMended = (store) => store.read('tests/checkout.ts').includes('Complete purchase');
 
@@ -33,8 +38,7 @@ test('without --yes the patch is saved, for git apply or for a later --from', as
 });
 
 test('a file that changed since the heal is not overwritten', async () => {
-  const store = await drifted();
-  await store.json('heal');
+  const store = await proposed();
   change(store, 'tests/checkout.ts', ["'button'", "'link'"]);
   const mine = store.read('tests/checkout.ts');
 
@@ -44,8 +48,7 @@ test('a file that changed since the heal is not overwritten', async () => {
 });
 
 test('an error that comes after the edit says which file was edited', async () => {
-  const store = await drifted();
-  await store.json('heal');
+  const store = await proposed();
   const state = new sqlite.Database(path.join(store.folder, '.truegreen/state.db'));
   state.exec("CREATE TRIGGER full BEFORE UPDATE ON repairs BEGIN SELECT raise(FAIL, 'no room'); END");
   state.close();
@@ -55,8 +58,8 @@ test('an error that comes after the edit says which file was edited', async () =
 });
 
 test('a rejected repair is not offered again, even after a prune', async () => {
-  const store = await drifted();
-  const [{ id }] = (await store.json('heal')).edits;
+  const store = await proposed();
+  const [{ id }] = (await store.json('heal', '--from', 'last')).edits;
   expect(await store.json('heal', '--accept', 'nothing')).toMatchObject({ exit: 2, error: {} });
   expect((await store.json('heal', '--reject', id)).edits).toMatchObject([{ status: 'rejected' }]);
   expect((await store.json('prune', '--keep', '0')).exit).toBe(0);

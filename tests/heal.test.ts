@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { OLDER_PLAYWRIGHTS, olderPlaywright } from '../scripts/playwrights.mjs';
 import { byTitle, spec } from './support/project.ts';
-import { change, shop, site } from './support/site.ts';
+import { change, learnedShop, shop, site } from './support/site.ts';
 import { variants } from './support/variants.ts';
 
 const refusals = (heal) => byTitle(heal, heal.refusals, ({ code }) => code);
@@ -91,8 +91,7 @@ test('what really broke is refused with its cause, and no file changes', async (
 });
 
 test('a test with both a drift and a bug keeps its locator, and both are reported', async () => {
-  const store = await shop();
-  await store.run();
+  const store = await learnedShop();
   change(store, 'app/index.html', RENAMED, ['++count', '(count += 2)']);
   store.commit();
 
@@ -104,8 +103,7 @@ test('a test with both a drift and a bug keeps its locator, and both are reporte
 });
 
 test('a look-alike that passes the test and causes something else is refused', async () => {
-  const store = await shop();
-  await store.run();
+  const store = await learnedShop();
   change(store, 'app/index.html', RENAMED, ['/api/orders', '/api/drafts']);
 
   const heal = await store.json('heal');
@@ -117,8 +115,7 @@ test.each([
   ['a failed request', ['/api/orders', '/api/orders?status=500'], 'POST /api/orders is answered with status 500'],
   ['an uncaught error', ['++count))', '++count)); track()'], 'the page throws "track is not defined"'],
 ])('a drift is not mended past %s that the test overlooks', async (_, bug, evidence) => {
-  const store = await shop();
-  await store.run();
+  const store = await learnedShop();
   change(store, 'app/index.html', RENAMED, bug);
 
   const heal = await store.json('heal');

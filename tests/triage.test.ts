@@ -2,14 +2,13 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { connect } from './support/mcp.ts';
 import { config, freePort, passing, project, spec } from './support/project.ts';
-import { change, shop, site } from './support/site.ts';
+import { change, learnedShop, shop, site } from './support/site.ts';
 
 const causes = ({ groups }) => groups.map(({ cause, tests }) => [cause, tests.length]);
 const storedRuns = (store) => fs.readdirSync(store.path('.truegreen/runs')).length;
 
 test('tells drift from a bug by running again, changes no file, and a test with both is a bug', async () => {
-  const store = await shop();
-  await store.run();
+  const store = await learnedShop();
   expect(await store.json('triage')).toMatchObject({ exit: 0, outcome: 'passed', groups: [] });
 
   change(store, 'app/index.html', ['Place order', 'Place my order']);

@@ -148,6 +148,18 @@ export function project(files, { name = 'shop', packages = modules } = {}) {
   return made;
 }
 
+/** Makes a project once in this process, and gives each test its own copy, home folder and records included. */
+export function copiesOf(make) {
+  let original;
+  return async () => {
+    original ??= await make();
+    const parent = fs.mkdtempSync(path.join(inject('scratch'), 'p'));
+    fs.cpSync(path.dirname(original.folder), parent, { recursive: true, verbatimSymlinks: true });
+    const env = { ...original.env, HOME: path.join(parent, 'home') };
+    return new Project(path.join(parent, path.basename(original.folder)), env);
+  };
+}
+
 export async function freePort() {
   const server = net.createServer();
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -1,5 +1,5 @@
 // A project whose tests visit the pages in its `app` folder, which Playwright serves on loopback.
-import { config, freePort, project, spec } from './project.ts';
+import { config, copiesOf, freePort, project, spec } from './project.ts';
 
 const SERVER = `
 const fs = require('node:fs');
@@ -47,6 +47,13 @@ for (const [title, times] of [['once', 1], ['twice', 2]]) {
   };
   return site({ ...own, ...files }, options);
 }
+
+/** The shop after a green run, which has taught it its locators. */
+export const learnedShop = copiesOf(async () => {
+  const store = await shop();
+  await store.run();
+  return store;
+});
 
 /** Changes text in a file, and fails where there is none to change. */
 export function change(project, file, ...pairs) {
