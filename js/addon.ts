@@ -26,6 +26,7 @@ export interface Channel {
   groupStarted(group: number): void;
   groupEnded(group: number): void;
   exiting(code: number): void;
+  hangUp(): void;
   close(): void;
 }
 

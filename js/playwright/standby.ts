@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import tty from 'node:tty';
-import type { Channel } from '../addon';
+import { type Channel, loadAddon } from '../addon';
 import { asPartOfPlaywright } from './internals/frames';
 import type { Spares } from './messages';
 
@@ -43,6 +43,8 @@ function tellExitCode(channel: Channel): void {
   };
   host.reallyExit = (code) => {
     channel.exiting(Number(code) || 0);
+    // Node writes coverage after this, and whoever asked for it reads it as soon as the run has ended.
+    if (!process.env.NODE_V8_COVERAGE) channel.hangUp();
     return reallyExit.call(process, code);
   };
 }
@@ -65,6 +67,8 @@ async function main({ cli, spares, terminals }: Start): Promise<void> {
   await loading.loadTestApi();
   await loading.rehearseCompiling(spares.folder, () => isWaiting);
   await loading.importTestApi();
+  loadAddon();
+  if (isWaiting) loading.rehearseFixtures();
   fs.writeFileSync(path.join(spares.folder, 'ready'), '');
 
   const line = await told;

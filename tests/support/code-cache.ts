@@ -8,6 +8,7 @@ const ENTRANCES = [
   'playwright-core/lib/bootstrap.js',
   'playwright/lib/index.js',
   'playwright/lib/common/index.js',
+  'playwright/lib/matchers/expect.js',
   'playwright/lib/transform/esmLoader.js',
 ];
 

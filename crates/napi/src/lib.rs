@@ -216,6 +216,11 @@ impl Channel {
     }
 
     #[napi(catch_unwind)]
+    pub fn hang_up(&mut self) {
+        self.0.hang_up();
+    }
+
+    #[napi(catch_unwind)]
     pub fn close(&mut self) {
         self.0.close();
     }

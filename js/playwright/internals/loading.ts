@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import vm from 'node:vm';
-import { library, playwrightFolder, REHEARSAL } from './modules';
+import { library, playwrightFolder, playwrightTest, REHEARSAL } from './modules';
 
 interface Transform {
   requireOrImport(file: string): Promise<unknown>;
@@ -32,6 +32,20 @@ export function rehearseStacks(): void {
     vm.runInThisContext('new Error().stack', { filename });
 }
 
+interface Fixtures {
+  FixturePool: new (lists: unknown, onError: () => void) => unknown;
+}
+
+/** Playwright reads the parameters of each of its own fixtures from its text, and remembers them. */
+export function rehearseFixtures(): void {
+  try {
+    const module = library<Fixtures & { fixtures: Fixtures }>('common/fixtures.js', 'common/index.js');
+    const test = playwrightTest().test as unknown as Record<symbol, { fixtures: unknown }>;
+    const key = Object.getOwnPropertySymbols(test).find(({ description }) => description === 'testType')!;
+    void new (module?.fixtures ?? module)!.FixturePool!(test[key]!.fixtures, () => {});
+  } catch {}
+}
+
 const SPEC = `import type { Page } from '@playwright/test';
 import path from 'node:path';
 export class Form {
@@ -40,6 +54,7 @@ export class Form {
     await this.page.getByRole('button', { name: \`\${name ?? path.sep}\` }).click();
   }
 }
+export const { stack } = new Error();
 export default [async ({ page }: { page: Page }) => new Form(page)];`;
 
 /** Compiles what the cache cannot hold, so that Babel is loaded and has run before an edited spec needs it. */

@@ -44,9 +44,10 @@ export class Browsers {
     private readonly watch: Watch,
   ) {}
 
-  startSpare({ command, args, variables }: BrowserStart, folder = os.tmpdir()): void {
+  /** A standby's `folder` is removed after the run, and the profile with it. */
+  startSpare({ command, args, variables }: BrowserStart, folder?: string): void {
     const [stamp, env] = [stampOf(command), variables ?? this.startingVariables];
-    const profile = mkdtempSync(path.join(folder, 'playwright_chromiumdev_profile-'));
+    const profile = mkdtempSync(path.join(folder ?? os.tmpdir(), 'playwright_chromiumdev_profile-'));
     const words = args.map((word) => (word === PROFILE ? PROFILE + profile : word));
     const child = unwatched(() => spawn(command, words, { ...(OPTIONS as SpawnOptions), env }));
     holdOn(
@@ -57,7 +58,7 @@ export class Browsers {
     process.on('exit', () => {
       end(child);
       try {
-        rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
+        if (!folder) rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
       } catch {}
     });
   }

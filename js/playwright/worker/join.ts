@@ -1,6 +1,7 @@
 // How a worker comes to its run: at once, or after waiting as a spare.
-import { importTestApi, loadTestApi, rehearseStacks } from '../internals/loading';
+import { importTestApi, loadTestApi, rehearseFixtures, rehearseStacks } from '../internals/loading';
 import { type Adoption, reportVariables } from '../internals/ipc';
+import { loadAddon } from '../../addon';
 import { Link } from '../../link';
 import type { Spares } from '../messages';
 import { apply } from '../settings';
@@ -15,13 +16,19 @@ export function joinAsWorker(address: string): void {
   new Browsers(link, watchWorker(link)).joinSpawns();
 }
 
+function rehearse(): void {
+  loadAddon();
+  rehearseFixtures();
+  rehearseStacks();
+}
+
 export function joinAsSpare({ browser, folder }: Spares): void {
   const link = new Link();
   const browsers = new Browsers(link, watchWorker(link));
   browsers.joinSpawns();
   if (browser) browsers.startSpare(browser, folder);
   void loadTestApi();
-  if (folder) setImmediate(() => void importTestApi().then(() => link.channel || rehearseStacks()));
+  if (folder) setImmediate(() => void importTestApi().then(() => link.channel || rehearse()));
 
   process.once('message', ({ params }: Adoption) => {
     applyChanges(params.changes);

@@ -30,6 +30,9 @@ struct Family {
     #[cfg(unix)]
     parent: u32,
     is_orphaned: AtomicBool,
+    /// It has hung up, so the supervisor may end first.
+    #[cfg(unix)]
+    has_left: AtomicBool,
 }
 
 impl ChildChannel {
@@ -43,6 +46,8 @@ impl ChildChannel {
             #[cfg(unix)]
             parent: std::os::unix::process::parent_id(),
             is_orphaned: AtomicBool::new(false),
+            #[cfg(unix)]
+            has_left: AtomicBool::new(false),
         });
         #[cfg(unix)]
         watch_supervisor(address, family.clone())?;
@@ -76,6 +81,15 @@ impl ChildChannel {
 
     pub fn exiting(&mut self, code: i32) {
         self.send(&line(&Message::Exiting(code)));
+    }
+
+    /// For a lent process whose last code has run. The supervisor then need not wait for its memory to be freed.
+    pub fn hang_up(&mut self) {
+        #[cfg(unix)]
+        {
+            self.family.has_left.store(true, Ordering::SeqCst);
+            let _ = self.stream.get_ref().shutdown(std::net::Shutdown::Write);
+        }
     }
 
     /// To be called as the process exits.
@@ -127,6 +141,9 @@ fn watch_supervisor(address: &str, family: Arc<Family>) -> io::Result<()> {
     let address = std::path::PathBuf::from(address);
     let watch = move || {
         let _ = io::copy(&mut lifeline, &mut io::sink());
+        if family.has_left.load(Ordering::SeqCst) {
+            return;
+        }
         family.is_orphaned.store(true, Ordering::SeqCst);
         let _ = std::fs::remove_file(&address).and_then(|()| address.parent().map_or(Ok(()), std::fs::remove_dir));
         let is_main = own_group() == std::process::id();
