@@ -231,6 +231,24 @@ describe('the standby', () => {
     expect(await shop.json('run', '--warm', '--nonsense')).toMatchObject({ exit: 2, error: { code: 'bad-argument' } });
   });
 
+  test("waits for the runner's last words, and spares what the project left running", async () => {
+    const setup = `export default () => {
+      const left = require('node:child_process').spawn('sleep', ['60'], { stdio: 'ignore' });
+      left.unref();
+      process.on('exit', () => {
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);
+        console.log('SAW ' + left.pid);
+      });
+    };`;
+    const shop = project({ 'a.spec.ts': passing('a'), 'setup.ts': setup });
+    await prime(shop);
+    shop.write({ 'playwright.config.ts': config(`globalSetup: './setup.ts',`) });
+    const left = Number(printed(await warmRun(shop)));
+    await shop.cli('cancel', '--standby');
+    expect(survivors([left])).toEqual([left]);
+    process.kill(left);
+  });
+
   test('lets Ctrl-C end a warm run and all that it started', async () => {
     const hangs = `test('a', async ({ page }) => { console.log('SAW it'); if (process.env.HANG) await page.waitForEvent('close'); expect(page.url()).toBe('about:blank'); });`;
     const shop = project({ 'a.spec.ts': spec(hangs) });
