@@ -6,6 +6,8 @@ import { median, project, report } from './measure.mjs';
 import { config, save, truegreen, untilReady } from './rerun.mjs';
 
 const RUNS = 200;
+/** The parent of Linux's own threads, which come and go with the load. */
+const KERNEL = process.platform === 'linux' ? 2 : undefined;
 
 /**
  * All the machine's processes, so that an orphan counts too, and the memory of the keeper with all below it.
@@ -19,7 +21,8 @@ function footprint(keeper) {
     ...rows.filter((row) => row[1] === pid).flatMap(([it]) => from(it)),
   ];
   const family = from(keeper);
-  return { processes: rows.length, megabytes: family.reduce((sum, row) => sum + row[2], 0) / 1024 };
+  const processes = rows.filter(([, parent, size]) => parent !== KERNEL || size > 0).length;
+  return { processes, megabytes: family.reduce((sum, row) => sum + row[2], 0) / 1024 };
 }
 
 /** @param {import('./measure.mjs').Bench} bench */
