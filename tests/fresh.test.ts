@@ -48,8 +48,12 @@ test('a later crash takes a pass back', async () => {
     'a.spec.ts': spec(`test('a', () => expect(process.env.DIE && process.exit(1)).toBeUndefined());`),
   });
   await shop.run();
-  await shop.with({ env: { DIE: '1' } }).run();
-  expect(await fresh(shop)).toMatchObject({ exit: 3, suites: [{ missingTests: [{ title: 'a' }] }] });
+  const { runId } = await shop.with({ env: { DIE: '1' } }).run();
+  expect(await fresh(shop)).toMatchObject({
+    exit: 3,
+    suites: [{ missingTests: [{ title: 'a' }] }],
+    problems: [{ help: expect.stringContaining(`\`truegreen result ${runId}\``) }],
+  });
 });
 
 test('a run narrowed by .only does not cover the suite', async () => {

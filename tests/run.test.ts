@@ -290,6 +290,14 @@ test.each(['lone.spec.ts', 'lone.spec.mjs'])(
   },
 );
 
+// There, about one file in twenty runs before its source map has arrived, and the rules would judge other lines.
+test('tests in ES modules have their own lines on Playwright 1.56', async () => {
+  const specs = Array.from({ length: 100 }, (_, at) => [`t${at}.spec.ts`, `\n\n\n${passing('a')}`]);
+  const files = { 'package.json': '{ "type": "module" }', ...Object.fromEntries(specs) };
+  const { tests } = await project(files, { packages: olderPlaywright('1.56.0') }).json('plan');
+  expect(tests.map(({ location }) => location.line)).toEqual(specs.map(() => 5));
+});
+
 test('a long run shows progress as plain lines', async () => {
   const shop = project({
     'a.spec.ts': `${passing('quick')} test('endless', () => new Promise(() => setInterval(() => {}, 99)));`,

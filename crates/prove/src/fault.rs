@@ -148,7 +148,9 @@ impl Fault {
                 "No value of that answer was seen on the page. If one matters, assert on what it causes."
             }
             Self::Field(field) if field.edit == Edit::Shorten => "Assert on the whole list, or on its length.",
-            Self::Field(_) if is_of_a_page => "The page shows that value. Assert on it.",
+            Self::Field(_) if is_of_a_page => {
+                "The page shows the same value. If it comes from this answer, assert on it."
+            }
             Self::Status(_) if !is_of_a_page => "Assert on the answer's status.",
             _ if is_of_a_page => "Assert on something that the page can show only once it has that answer.",
             _ => "Assert on what the answer holds.",

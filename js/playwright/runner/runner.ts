@@ -3,6 +3,7 @@ import type { Channel } from '../../addon';
 import { watchGroups } from '../../groups';
 import { prepareCollecting } from '../internals/collecting';
 import { loadProgram } from '../internals/loading';
+import { takeSourceMapsInTime } from '../internals/source-maps';
 import { Link } from '../../link';
 import type { Spares } from '../messages';
 import { enterProfile } from '../profile';
@@ -20,6 +21,7 @@ export function watchRunner(spares: Spares | undefined): (address: string) => Ch
   const workers = new Workers(() => ({ TRUEGREEN_CHANNEL: link.address! }), early);
   workers.joinForks();
   prepareCollecting();
+  takeSourceMapsInTime();
   if (spares) loadProgram();
   return (address) => {
     link.connect(address);

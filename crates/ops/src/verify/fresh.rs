@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 use truegreen_evidence::text::{count, some_of};
-use truegreen_evidence::{Outcome, PlannedTest, Problem, Result, SuiteRef, TestId, TestStatus};
+use truegreen_evidence::{Outcome, PlannedTest, Problem, Result, RunId, SuiteRef, TestId, TestStatus};
 use truegreen_source::Tree;
 use truegreen_store::{RunStatus, RunSummary};
 
@@ -91,6 +91,8 @@ struct Sum {
     /// Every test that any of the runs had.
     seen: BTreeMap<TestId, PlannedTest>,
     runs: usize,
+    /// The latest of them, if it was unproven.
+    unproven: Option<RunId>,
     changed_inputs: BTreeSet<String>,
     damage: Vec<Problem>,
 }
@@ -119,6 +121,9 @@ impl Inquiry<'_> {
             }
             let (verdict, tally) = (run.verdict(), &run.tally);
             let may_cover = !tally.selection.snapshots_waived;
+            if sum.runs == 0 && verdict.outcome == Outcome::Unproven {
+                sum.unproven = Some(summary.run_id.clone());
+            }
             sum.runs += 1;
             sum.seen.extend(tally.plan().map(|test| (test.id.clone(), test.clone())));
             let is_pass = may_cover && verdict.outcome == Outcome::Passed;
@@ -213,14 +218,13 @@ impl Inquiry<'_> {
                     return Ok(fresh);
                 }
                 let (missing, all) = (fresh.missing_tests.len(), count(whole.len(), "test"));
-                Problem::new(
-                    "tests-to-run",
-                    format!(
-                        "No passed run of this source covers {missing} of {all}: {}.",
-                        titles(&fresh.missing_tests)
-                    ),
-                    run_it,
-                )
+                let message =
+                    format!("Not yet passed on this source, {missing} of {all}: {}.", titles(&fresh.missing_tests));
+                let help = match sum.unproven {
+                    Some(run) => format!("Run {run} was unproven. Mend what `truegreen result {run}` names. {run_it}"),
+                    None => run_it,
+                };
+                Problem::new("tests-to-run", message, help)
             }
             Err(why) => Problem::new(
                 "suite-not-listed",
